@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "Notes live in NOTES.md, one to a line."

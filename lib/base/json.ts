@@ -1,0 +1,60 @@
+// Tolerant readers for JSON that other programs wrote: a wrong type reads as absent.
+
+export type JsonObject = Record<string, unknown>;
+export type JsonPath = readonly (string | number)[];
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asObjects(value: unknown): JsonObject[] {
+  return asArray(value).filter(isObject);
+}
+
+export function asString(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function asStrings(value: unknown): string[] {
+  return asList(value).filter((item) => typeof item === "string");
+}
+
+export function asNumber(value: unknown): number | undefined {
+  return typeof value === "number" ? value : undefined;
+}
+
+/** Reads a field that holds one item or several. */
+export function asList<T>(value: T | readonly T[] | undefined): T[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? [...value] : [value as T];
+}
+
+/** Parses JSON, or gives `undefined`. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function valueAt(root: unknown, path: JsonPath): unknown {
+  return path.reduce((value, key) => (value as JsonObject | undefined)?.[key], root);
+}
+
+/** Copies JSON-like data, passing every string value through `change`. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]);
+  return Object.fromEntries(entries) as T;
+}

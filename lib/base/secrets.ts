@@ -1,0 +1,27 @@
+const SECRET_NAME = /key|token|secret|pass(word|wd|phrase)?\b|pass_|credential|auth|cookie|dsn/i;
+const URL_WITH_LOGIN = /\w:\/\/[^/\s]*@/;
+/** A shorter value, such as "1" or "true", would blot out unrelated text. */
+const MIN_LENGTH = 6;
+
+export const REDACTED = "[redacted]";
+
+export function carriesLogin(value: string): boolean {
+  return URL_WITH_LOGIN.test(value);
+}
+
+/** The values among named settings that look like credentials. */
+export function secretValues(settings: Record<string, unknown>): string[] {
+  return Object.entries(settings).flatMap(([name, value]) =>
+    typeof value === "string" && (SECRET_NAME.test(name) || carriesLogin(value)) ? [value] : []
+  );
+}
+
+/** Makes a function that hides known secrets, also where they are JSON- or URL-encoded. */
+export function redactor(secrets: readonly string[]): (text: string) => string {
+  const forms = secrets.filter((secret) => secret.length >= MIN_LENGTH)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+    .sort((a, b) => b.length - a.length);
+  if (forms.length === 0) return (text) => text;
+  const pattern = new RegExp(forms.map(RegExp.escape).join("|"), "g");
+  return (text) => text.replace(pattern, REDACTED);
+}

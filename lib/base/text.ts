@@ -1,0 +1,52 @@
+/** The last lines of some output, bounded in lines and in length. */
+export function tail(text: string, lines = 8, chars = 1200): string {
+  const end = text.trimEnd().split("\n").filter((line) => line.trim()).slice(-lines).join("\n");
+  return end.length > chars ? `…${end.slice(-chars)}` : end;
+}
+
+/** Collapses all white space, so that texts compare equal however they were wrapped. */
+export function squash(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** The start of a text on one line. */
+export function excerpt(text: string, chars = 80): string {
+  const line = squash(text);
+  return line.length > chars ? `${line.slice(0, chars - 1)}…` : line;
+}
+
+export function formatNumber(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+export function seconds(ms: number): string {
+  return `${Number((ms / 1000).toFixed(1))} s`;
+}
+
+export function quoteAll(names: Iterable<string>): string {
+  return [...names].map((name) => `"${name}"`).join(", ");
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** Drops items whose JSON form was already seen. */
+export function uniqueValues<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+/** Compiles a pattern in which `*` stands for any run of characters. */
+export function wildcard(pattern: string): RegExp {
+  return new RegExp(`^${pattern.split("*").map(RegExp.escape).join(".*")}$`, "s");
+}
+
+/** A name that is safe in a check id, a file name and an unquoted shell word. */
+export function slug(text: string): string {
+  return text.replace(/\s*[|,]\s*/g, "+").replace(/[^\p{L}\p{N}_.+-]+/gu, "-")
+    .replace(/^[-.]+|[-.]+$/g, "");
+}

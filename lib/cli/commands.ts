@@ -1,0 +1,18 @@
+import type { Command } from "./command.ts";
+
+export interface CommandEntry {
+  summary: string;
+  /** A command loads only what it uses. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  test: {
+    summary: "Run a plugin in the real host and say what loaded, ran and reached the model",
+    load: () => import("./test.ts"),
+  },
+  hosts: {
+    summary: "List the hosts found, or install one in lab's cache",
+    load: () => import("./hosts.ts"),
+  },
+};

@@ -1,0 +1,37 @@
+import type { Command } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { HELP_FLAG } from "./parse_arguments.ts";
+import { alignColumns, paint } from "./terminal.ts";
+
+function section(title: string, lines: readonly string[]): string {
+  return [paint("bold", title), ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+export function mainHelp(): string {
+  return [
+    "lab runs a coding-agent plugin in the real host, offline, and says what works.",
+    section("Usage", ["lab COMMAND [arguments]", "lab COMMAND --help", "lab --version"]),
+    section(
+      "Commands",
+      alignColumns(Object.entries(COMMANDS).map(([name, { summary }]) => [name, summary])),
+    ),
+    section("Examples", ["lab hosts install claude", "lab test ./my-plugin"]),
+    "Exit codes: 0 fine, 1 a check failed, 2 a wrong call or lab could not do the work.",
+  ].join("\n\n");
+}
+
+export function commandHelp({ usage, description, flags, examples }: Command): string {
+  const flagRows = Object.entries({ ...flags, ...HELP_FLAG }).map(([name, flag]) => [
+    `--${name}${flag.value ? ` ${flag.value}` : ""}`,
+    flag.help + (flag.multiple ? " (repeatable)" : ""),
+  ]);
+  return [
+    description,
+    section("Usage", usage),
+    section("Flags", alignColumns(flagRows)),
+    section(
+      "Examples",
+      examples.flatMap(([line, meaning]) => [paint("dim", `# ${meaning}`), line]),
+    ),
+  ].join("\n\n");
+}

@@ -1,0 +1,26 @@
+const NUMBERS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 } as const;
+
+/** Turns the signals that ask lab to end into an abort, so that it can clean up first. */
+export class Interruption implements Disposable {
+  /** The shell's convention for the signal that came, if one did. */
+  exitCode: number | undefined;
+  readonly #controller = new AbortController();
+  readonly #listeners = (Object.keys(NUMBERS) as (keyof typeof NUMBERS)[])
+    .filter((name) => Deno.build.os !== "windows" || name === "SIGINT")
+    .map((name) => {
+      const listener = (): void => {
+        this.exitCode ??= 128 + NUMBERS[name];
+        this.#controller.abort();
+      };
+      Deno.addSignalListener(name, listener);
+      return { name, listener };
+    });
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  [Symbol.dispose](): void {
+    for (const { name, listener } of this.#listeners) Deno.removeSignalListener(name, listener);
+  }
+}

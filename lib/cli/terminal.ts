@@ -1,0 +1,72 @@
+import { styleText } from "../deps/util.ts";
+
+export type Style = "red" | "green" | "yellow" | "dim" | "bold";
+type Stream = typeof Deno.stdout | typeof Deno.stderr;
+
+const encoder = new TextEncoder();
+
+/** Writes all of a text. A reader that has gone, as in `lab … | head`, is no error. */
+export function write(stream: Stream, text: string): void {
+  try {
+    for (let bytes = encoder.encode(text); bytes.length > 0;) {
+      bytes = bytes.subarray(stream.writeSync(bytes));
+    }
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+/** Prints a result. */
+export function print(text = ""): void {
+  write(Deno.stdout, `${text}\n`);
+}
+
+/** Prints anything that is not a result. */
+export function note(text: string): void {
+  write(Deno.stderr, `${text}\n`);
+}
+
+export function printWarning(text: string): void {
+  note(`${paint("yellow", "warning:", Deno.stderr)} ${printable(text)}`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function paint(style: Style, text: string, stream: Stream = Deno.stdout): string {
+  const plain = Deno.noColor || !stream.isTerminal() || text === "";
+  return plain ? text : styleText(style, text, { validateStream: false });
+}
+
+/** Makes other programs' text safe to print: colours go, and other control characters show. */
+export function printable(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[[\d;]*m/g, "").replace(
+    /[^\P{Cc}\n\t]/gu,
+    (character) =>
+      character === "\r" ? "\\r" : `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+}
+
+/** Pads each cell but the last to its column's width. */
+export function alignColumns(rows: readonly (readonly string[])[], gap = "  "): string[] {
+  // deno-lint-ignore no-control-regex
+  const width = (cell = ""): number => [...cell.replace(/\x1b\[[\d;]*m/g, "")].length;
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.slice(0, -1).forEach((cell, i) => widths[i] = Math.max(widths[i] ?? 0, width(cell)));
+  }
+  return rows.map((row) =>
+    row.map((cell, i) => cell + " ".repeat(Math.max(0, (widths[i] ?? 0) - width(cell))))
+      .join(gap).trimEnd()
+  );
+}
+
+export function terminalWidth(): number {
+  try {
+    return Deno.consoleSize().columns || 100;
+  } catch {
+    return 100;
+  }
+}

@@ -1,0 +1,6 @@
+export {
+  Client,
+  deserializeMessage,
+  serializeMessage,
+  type Transport,
+} from "npm:@modelcontextprotocol/client@2.6.0";

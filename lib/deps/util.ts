@@ -1,0 +1,1 @@
+export { parseArgs, stripVTControlCharacters, styleText } from "node:util";

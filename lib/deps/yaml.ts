@@ -1,0 +1,1 @@
+export { parseDocument, stringify } from "npm:yaml@2.9.1";

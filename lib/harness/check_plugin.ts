@@ -1,0 +1,140 @@
+import { count, unique, uniqueValues } from "../base/text.ts";
+import {
+  fail,
+  type Finding,
+  notLoaded,
+  type Part,
+  skip,
+  unseen,
+  type Verdict,
+  warn,
+} from "../hosts/part.ts";
+import { checkHook } from "./check_hook.ts";
+import { checkPrompt } from "./check_prompt.ts";
+import { checkServer } from "./check_server.ts";
+import { allOutbound, allRuns, loadedOf, type Observations } from "./observations.ts";
+import type { Check } from "./result.ts";
+import { suiteOf } from "./selection.ts";
+
+/** The checks that every plugin gets, whatever its parts. */
+export const PLUGIN_CHECKS = {
+  load: { suite: "plugin", id: "plugin:load", label: "plugin loads" },
+  session: { suite: "plugin", id: "plugin:session", label: "session ends" },
+  network: { suite: "plugin", id: "plugin:network", label: "network" },
+  processes: { suite: "plugin", id: "plugin:processes", label: "processes" },
+} as const;
+
+/** Judges all that was observed. It starts nothing. */
+export function checkPlugin(observed: Observations, parts: readonly Part[]): Check[] {
+  const runs = allRuns(observed);
+  return [
+    ...parts.map((part) => {
+      const { id, label, file } = part;
+      return { suite: suiteOf(part), id, label, file, ...checkPart(part, observed) };
+    }),
+    ...observed.scenarios.map(({ id, evidence: { expectations, failure, turns } }) => ({
+      suite: "scenario",
+      id,
+      label: id.replace(":", " "),
+      note: `${count(turns.length, "turn")}, ${count(expectations.length, "expectation")} held`,
+      findings: [
+        ...failure ? [fail(failure, "See what the host waits for, or raise --timeout")] : [],
+        ...expectations.filter(({ ok }) => !ok)
+          .map(({ message }) => fail(message, "Mend the plugin, or what the scenario expects")),
+      ],
+    })),
+    ...observed.selfChecks.map((check) => ({ suite: "validate", note: "no complaint", ...check })),
+    ...runs.length > 0 ? checkWhole(observed) : [],
+  ];
+}
+
+function checkPart(part: Part, observed: Observations): Verdict {
+  const { plugin, host } = observed;
+  if (part.kind === "stray") return { facts: notLoaded(), findings: part.findings };
+  if (loadedOf(observed).plugins?.includes(plugin.name) === false) {
+    const lack = missingDependency(observed);
+    if (lack) return { facts: notLoaded(unseen(lack.cause)), findings: [lack] };
+    const own = part.findings.filter(({ status }) => status === "fail");
+    const shared = fail("The plugin as a whole did not load", "Mend what plugin:load reports");
+    return { facts: notLoaded(), findings: own.length > 0 ? own : [shared] };
+  }
+  if (part.kind === "hook") return checkHook(part, observed);
+  if (part.kind === "mcp") return checkServer(part, observed);
+  if (part.kind !== "other") return checkPrompt(part, observed);
+  const verdict = host.judgeOther(part, plugin, allRuns(observed));
+  return { ...verdict, findings: [...part.findings, ...verdict.findings] };
+}
+
+function missingDependency({ plugin, setup }: Observations): Finding | undefined {
+  const name = plugin.dependencies.find((name) => !setup.plugins.some((p) => p.name === name));
+  return name ? skip(`It needs the plugin "${name}"`, "Give lab test that folder too") : undefined;
+}
+
+function checkWhole(observed: Observations): Check[] {
+  const { rounds, setup } = observed;
+  const targets = unique(allOutbound(observed).map(({ target }) => target));
+  const leftovers = unique(allRuns(observed).flatMap((run) => run.leftovers));
+  // A hook that hung has its own failure, and a later round without it tells about the rest.
+  const failure = rounds.find((run) =>
+    run.failure && !run.hookRuns.some(({ ending }) => ending === "unfinished")
+  )?.failure;
+  const network = warn(
+    `It tried to reach ${targets.join(", ")}, and was refused`,
+    "If it should, pass --allow-network",
+  );
+  const processes = warn(
+    `Still running after the host had ended: ${leftovers.join(", ")}. lab ended them`,
+    "End what the plugin starts, unless it is meant to outlive the session",
+  );
+  return [
+    { ...PLUGIN_CHECKS.load, ...checkLoad(observed) },
+    {
+      ...PLUGIN_CHECKS.session,
+      note: count(allRuns(observed).flatMap((run) => run.requests).length, "model request"),
+      findings: failure
+        ? [fail(failure, "Read the host's log in the evidence, or raise --timeout")]
+        : [],
+    },
+    {
+      ...PLUGIN_CHECKS.network,
+      note: "no outbound attempt",
+      findings: setup.allowNetwork
+        ? [
+          skip(
+            "Connections are not watched under --allow-network",
+            "Leave the flag out to list them",
+          ),
+        ]
+        : targets.length > 0
+        ? [network]
+        : [],
+    },
+    {
+      ...PLUGIN_CHECKS.processes,
+      note: "none left running",
+      findings: leftovers.length > 0 ? [processes] : [],
+    },
+  ];
+}
+
+function checkLoad(observed: Observations): Pick<Check, "findings" | "note"> {
+  const { plugin, host } = observed;
+  const lack = missingDependency(observed);
+  const loaded = loadedOf(observed).plugins;
+  if (!loaded) return { findings: [skip("The host never said", "Mend the other failures first")] };
+  if (lack && !loaded.includes(plugin.name)) return { findings: [lack] };
+  // A server that lacks a variable has a skip of its own.
+  const lacking = plugin.parts.filter((part) => part.kind === "mcp").filter((p) => p.lacks.length);
+  const findings = uniqueValues(allRuns(observed)[0]?.notices ?? [])
+    .filter((notice) => !notice.file && [plugin.name, undefined].includes(notice.plugin))
+    .filter(({ message }) => !lacking.some(({ name }) => message.includes(name)))
+    .map(({ status, message }) => ({ status, cause: message, fix: "Mend the file that it names" }));
+  if (findings.length === 0 && !loaded.includes(plugin.name)) {
+    return { findings: [fail("The host did not load the plugin", `Check ${host.manifest}`)] };
+  }
+  if (findings.length === 0 && plugin.parts.length === 0) {
+    const places = host.pluginSigns.join(", ");
+    return { findings: [warn("The plugin has no parts", `Add some: lab looked for ${places}`)] };
+  }
+  return { findings, note: count(plugin.parts.length, "part") };
+}

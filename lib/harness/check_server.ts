@@ -1,0 +1,155 @@
+import { count, excerpt, tail } from "../base/text.ts";
+import type { LoadedServer } from "../hosts/evidence.ts";
+import {
+  fail,
+  type Finding,
+  missed,
+  notLoaded,
+  seen,
+  type ServerPart,
+  skip,
+  unseen,
+  type Verdict,
+  warn,
+} from "../hosts/part.ts";
+import type { ServerStart } from "../run/probe_server.ts";
+import { findMissingDependency, findScriptDefect } from "./diagnose.ts";
+import { findNeed, variableHint } from "./needs.ts";
+import {
+  allOutbound,
+  allRuns,
+  findInRequests,
+  loadedOf,
+  type Observations,
+} from "./observations.ts";
+
+export function checkServer(part: ServerPart, observed: Observations): Verdict {
+  const servers = loadedOf(observed).servers;
+  const server = servers?.find(({ hostName }) => hostName === part.hostName);
+  const starts = observed.starts.get(part.id) ?? [];
+  if (server?.status !== "connected") {
+    const findings = [
+      ...whyNotConnected(part, server, starts[0], observed),
+      ...judgeStarts(starts),
+    ];
+    const failed = findings.some(({ status }) => status === "fail");
+    const state = (failed ? missed : unseen)(failed ? "did not connect" : findings[0]?.cause ?? "");
+    const facts = server
+      ? { loaded: seen(), ran: state, reached: unseen("it did not connect") }
+      : notLoaded(state);
+    return { facts, findings };
+  }
+
+  const runs = allRuns(observed);
+  const requests = runs.flatMap((run) => run.requests);
+  const calls = runs.flatMap((run) => run.steps).filter((step) =>
+    !step.blocked && step.result && server.tools.some(({ hostName }) => hostName === step.name)
+  );
+  const findings = judgeStarts(starts);
+  const fatal = calls.find(({ result }) =>
+    result?.isError && /connection closed|not connected|timed out/i.test(result.text)
+  );
+  if (fatal) {
+    const name = server.tools.find(({ hostName }) => hostName === fatal.name)?.name;
+    const stderr = tail(starts[0]?.stderr || server.stderr || fatal.result?.text || "");
+    findings.push(
+      part.lacks[0] ?? fail(
+        `The server died or hung on a call of "${name}" with ${JSON.stringify(fatal.input)}`,
+        "Catch the error, and answer with isError",
+        stderr,
+      ),
+    );
+  }
+  if (server.slowHandshake) {
+    findings.push(warn(
+      "It does not answer server/discover, so a session starts without its tools",
+      "Answer any method that it does not know with the error -32601",
+    ));
+  }
+  if (server.tools.length === 0 && starts[0]?.error) {
+    findings.push(fail(`It cannot list its tools: ${starts[0].error}`, "Mend its tools/list"));
+  }
+
+  const { instructions } = starts[0] ?? {};
+  const hidden = server.tools.find(({ hostName }) => !findInRequests(requests, [hostName]));
+  let reached = server.tools.length > 0 || instructions ? seen() : unseen("it has no tools");
+  if (requests.length === 0) {
+    reached = unseen("the model was never called");
+  } else if (hidden) {
+    reached = missed(`${hidden.name} is hidden`);
+    findings.push(fail(`The model is not told of "${hidden.name}"`, "Check its name and schema"));
+  } else if (
+    instructions &&
+    !findInRequests(requests, [instructions.replace(/\S*\/\S*/g, "\0").split("\0")[0] ?? ""])
+  ) {
+    const cause = `Not all of its instructions reach the model (${
+      count(instructions.length, "character")
+    })`;
+    findings.push(warn(cause, "Shorten them: the host cuts long ones"));
+  }
+  const called = new Set(calls.map(({ name }) => name)).size;
+  const refusing = calls.filter(({ result }) => result?.isError).length;
+  const note = [
+    count(server.tools.length, "tool"),
+    called > 0 ? `${called} called` : "none called: none is marked read-only",
+    ...refusing > 0 ? [`${refusing} answered with an error`] : [],
+  ].join(", ");
+  const ran = fatal && !part.lacks[0] ? missed("died on a call") : seen(note);
+  return { facts: { loaded: seen(), ran, reached }, findings };
+}
+
+function whyNotConnected(
+  part: ServerPart,
+  server: LoadedServer | undefined,
+  start: ServerStart | undefined,
+  observed: Observations,
+): Finding[] {
+  if (part.findings.length > 0) return part.findings;
+  if (!loadedOf(observed).servers) {
+    return [skip("The session ended before the server started", "Mend the other failures first")];
+  }
+  const output = start?.stderr || server?.stderr || start?.error || server?.error || "";
+  const defect = part.launch && findScriptDefect(part.launch, output, observed);
+  if (defect?.status === "fail") return [defect];
+  if (part.lacks.length > 0) return part.lacks;
+  if (!server) return [fail("The host did not load it", `Check its entry in ${part.file}`)];
+  if (server.status === "needs-login") return [skip("It needs a sign-in", "Try it by hand")];
+
+  const address = URL.parse(part.url ?? "");
+  if (address && /^(localhost|127\.|\[::1\])/.test(address.hostname) && /REFUSED/.test(output)) {
+    return [skip(`Nothing listens at ${address.host}`, "Start that server")];
+  }
+  const refused = allOutbound(observed).map(({ target }) => target)
+    .filter((target) => !address || target.startsWith(`${address.hostname}:`));
+  if (address && refused.length > 0) {
+    return [skip(`It needs the network (${refused[0]})`, "Pass --allow-network")];
+  }
+  const command = part.launch ?? { command: "" };
+  const cause = server.status === "pending"
+    ? "It never finished the handshake"
+    : `It did not connect: ${server.error ?? start?.error}`;
+  const fix = server.status === "pending"
+    ? "Answer initialize with one line of JSON on stdout. If it is only slow, raise --timeout"
+    : `Start it by hand to see why${variableHint(command, observed)}`;
+  return [
+    findNeed({ command, output, refused }, observed) ?? findMissingDependency(output) ??
+      fail(cause, fix, tail(output)),
+  ];
+}
+
+function judgeStarts([cold, warm]: readonly ServerStart[]): Finding[] {
+  const findings: Finding[] = [];
+  const noisy = [cold, warm].find((start) => start?.noise.length);
+  if (noisy) {
+    const when = noisy === warm ? " on its second start" : "";
+    findings.push(fail(
+      `It writes to stdout${when} what is not JSON-RPC: "${excerpt(noisy.noise[0] ?? "")}"`,
+      "Log to stderr. On stdout, such a line breaks strict clients",
+    ));
+  }
+  if (warm?.error) {
+    const cause = `It fails when started a second time in the same home: ${warm.error}`;
+    findings.push(fail(cause, "Cope with the files that a first start leaves", tail(warm.stderr)));
+  }
+  return findings;
+}

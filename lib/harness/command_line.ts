@@ -1,0 +1,56 @@
+import { basename } from "../deps/path.ts";
+import { parseShell } from "../deps/shell_quote.ts";
+
+/** A program that a plugin asks the host to start. With `args`, no shell is involved. */
+export interface Command {
+  command: string;
+  args?: readonly string[];
+}
+
+export interface CommandLine {
+  /** The plugin's files that it names, relative to the plugin. */
+  files: string[];
+  /** The one that it sets out to run: itself (`direct`), or through an interpreter. */
+  script?: { file: string; direct: boolean; interpreter?: string };
+  /** Whether the shell would split the path of that script at a space. */
+  unquoted: boolean;
+  /** Its words that are relative paths, which resolve against the project, not the plugin. */
+  relative: string[];
+}
+
+// The root stands in as two words, so that the parser shows whether quotes keep them together.
+const HEAD = "\uE000";
+const ROOT = `${HEAD} \uE001`;
+const INTERPRETER = /^(sh|bash|zsh|dash|node|bun|deno|tsx|python[\d.]*|uv|ruby|perl|php|pwsh)$/;
+
+/** Finds the plugin's own files in a command, given the variables that stand for its folder. */
+export function readCommandLine({ command, args }: Command, roots: readonly string[]): CommandLine {
+  const variable = new RegExp(`\\$(\\{(${roots.join("|")})\\}|(${roots.join("|")})\\b)`, "g");
+  const mark = (text: string): string => text.replace(variable, ROOT);
+  const words = args ? [command, ...args].map(mark) : split(mark(command));
+  const fileOf = (word = ""): string | undefined =>
+    /^(?:\uE000 )?\uE001\/([^$*?`]+)$/.exec(word)?.[1];
+
+  const end = words.indexOf("");
+  const first = words.slice(0, end === -1 ? undefined : end).filter((word) => !/^\w+=/.test(word));
+  const interpreter = INTERPRETER.exec(basename(first[0] ?? ""))?.[0];
+  const operands = interpreter ? first.slice(1).filter((word) => !/^(-|run$)/.test(word)) : first;
+  const unquoted = operands[0] === HEAD;
+  const file = fileOf(operands[unquoted ? 1 : 0]);
+  return {
+    files: words.flatMap((word) => fileOf(word) ?? []),
+    script: file ? { file, direct: !interpreter, interpreter } : undefined,
+    unquoted,
+    relative: words.filter((word) => /^[\w.][\w./-]*\.\w+$|^\.\/./.test(word)),
+  };
+}
+
+/** The words of a shell line. An operator becomes an empty word. */
+function split(line: string): string[] {
+  try {
+    return parseShell(line, (name) => `$${name}`)
+      .map((token) => typeof token === "string" ? token : token.pattern ?? "");
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,153 @@
+import { mapStrings } from "../base/json.ts";
+import { allEnded } from "../base/wait.ts";
+import type { Evidence } from "../hosts/evidence.ts";
+import {
+  type HookPart,
+  hooksOf,
+  type Inventory,
+  type OtherPart,
+  type Part,
+} from "../hosts/part.ts";
+import { fireHook } from "../run/fire_hook.ts";
+import { play } from "../run/play.ts";
+import { scriptOf } from "../run/run.ts";
+import type { Scenario } from "../run/scenario.ts";
+import { openStage, type Setup } from "../run/setup.ts";
+import { replaySubject } from "./check_hook.ts";
+import { deriveScript } from "./derive.ts";
+import { findInRequests, loadedOf, type Observations, runsOf, usesOf } from "./observations.ts";
+
+/** Each round gets past one more layer of hooks that block. */
+const MAX_ROUNDS = 6;
+
+export interface Work {
+  plugin: Inventory;
+  parts: readonly Part[];
+  scenarios: readonly { id: string; scenario: Scenario }[];
+  /** Whether to run the derived session even with no part to trigger. */
+  session: boolean;
+  selfChecks: boolean;
+  onProgress(activity: string): void;
+}
+
+/** Does all the running that the checks of one plugin need. The plugin is `setup`'s first. */
+export async function gather(setup: Setup, work: Work): Promise<Observations> {
+  const observed: Observations = {
+    setup,
+    host: setup.program.host,
+    plugin: work.plugin,
+    rounds: [],
+    scenarios: [],
+    replays: [],
+    starts: new Map(),
+    outbound: [],
+    selfChecks: [],
+  };
+  // Nothing that runs the plugin's code overlaps: two copies might compete for a port or a lock.
+  const sessions = async (): Promise<void> => {
+    if (work.session || work.parts.length > 0) await playRounds(observed, work);
+    for (const { id, scenario } of work.scenarios) {
+      const onProgress = (activity: string): void => work.onProgress(`${id}, ${activity}`);
+      const evidence = await play(setup, { ...scriptOf(scenario), onProgress });
+      observed.scenarios.push({ id, evidence });
+    }
+    await replayHooks(observed, work);
+    await startServers(observed, work);
+  };
+  await allEnded([sessions(), work.selfChecks && runSelfChecks(observed)]);
+  return observed;
+}
+
+async function playRounds(observed: Observations, work: Work): Promise<void> {
+  const { setup, host, plugin, rounds } = observed;
+  const mute: (HookPart | OtherPart)[] = [];
+  let parts = work.parts;
+  while (rounds.length < MAX_ROUNDS) {
+    const script = deriveScript(host, plugin, parts);
+    const evidence = await play(setup, { ...script, mute, onProgress: work.onProgress });
+    rounds.push(evidence);
+    const blockers = blockersIn(evidence, observed).filter((part) => !mute.includes(part));
+    mute.push(...blockers);
+    parts = parts.filter((part) =>
+      !mute.some(({ id }) => id === part.id) && isOpen(part, observed)
+    );
+    if (parts.length === 0 || blockers.length === 0) return;
+  }
+}
+
+/** The parts that may have kept others from running: by blocking, or by hanging. */
+function blockersIn(run: Evidence, { host, plugin }: Observations): (HookPart | OtherPart)[] {
+  const hooks = hooksOf(plugin).filter((hook) =>
+    runsOf(hook, plugin, run.hookRuns).some((hookRun) =>
+      hookRun.ending === "unfinished"
+        ? !hook.background
+        : host.hooks.readReply(hook, hookRun).blocked
+    )
+  );
+  if (hooks.length > 0) return hooks;
+  const refused = run.steps.some((step) => step.blocked || step.result?.isError) ||
+    run.turns.some((turn) => turn.ending !== "answered");
+  const modules = plugin.parts.filter((part) => part.kind === "other").filter((part) =>
+    part.type === "module"
+  );
+  return refused ? modules : [];
+}
+
+/** Whether another round could show something about a part that no round has shown yet. */
+function isOpen(part: Part, observed: Observations): boolean {
+  const { host, plugin, rounds } = observed;
+  const requests = rounds.flatMap((run) => run.requests);
+  if (part.findings.some(({ status }) => status === "fail")) return false;
+  if ("fixedLines" in part) return !usesOf(part, rounds).some((use) => use.outcome === "done");
+  if (part.kind === "hook") {
+    const runs = runsOf(part, plugin, rounds.flatMap((run) => run.hookRuns));
+    if (runs.length === 0) return !!host.hooks.plan(part, plugin, loadedOf(observed)).trigger;
+    const context = runs.flatMap((run) => host.hooks.readReply(part, run).context);
+    return context.length > 0 && !context.some((text) => findInRequests(requests, [text]));
+  }
+  const last = rounds.at(-1);
+  return part.kind !== "stray" && (!last?.requests.length || last.steps.some((s) => s.blocked));
+}
+
+async function replayHooks(observed: Observations, work: Work): Promise<void> {
+  const due = work.parts.filter((part) => part.kind === "hook").flatMap((hook) => {
+    const subject = replaySubject(hook, observed);
+    return subject === undefined ? [] : [{ hook, subject }];
+  });
+  if (due.length === 0) return;
+  await using stage = await openStage(observed.setup);
+  for (const { hook, subject } of due) {
+    work.onProgress(`replaying ${hook.label}`);
+    const run = await fireHook(hook, stage.plugins[0]!, stage, { subject });
+    observed.replays.push(mapStrings(run, observed.setup.redact));
+  }
+  observed.outbound.push(...stage.sandbox.outbound);
+}
+
+/** Hosts skip over stray output on a server's stdout, so lab starts each server itself to see it. */
+async function startServers(observed: Observations, work: Work): Promise<void> {
+  const { setup, host } = observed;
+  const known = loadedOf(observed).servers;
+  const servers = work.parts.filter((part) => part.kind === "mcp").filter((server) =>
+    server.launch && known?.some((s) => s.hostName === server.hostName && s.status !== "pending")
+  );
+  if (servers.length === 0) return;
+  work.onProgress("starting MCP servers");
+  const { probeServer } = await import("../run/probe_server.ts");
+  await using stage = await openStage(setup);
+  await allEnded(servers.map(async (server) => {
+    const launch = host.serverLaunch(server, stage.plugins[0]!, stage);
+    if (!launch) return;
+    const starts = [await probeServer(launch, stage)];
+    // Some servers misbehave only once their cache is warm.
+    if (!starts[0]?.error) starts.push(await probeServer(launch, stage));
+    observed.starts.set(server.id, mapStrings(starts, setup.redact));
+  }));
+  observed.outbound.push(...stage.sandbox.outbound);
+}
+
+async function runSelfChecks(observed: Observations): Promise<void> {
+  await using stage = await openStage(observed.setup);
+  const checks = await observed.host.selfChecks(stage, stage.plugins[0]!);
+  observed.selfChecks = mapStrings(checks, observed.setup.redact);
+}

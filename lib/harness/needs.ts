@@ -1,0 +1,83 @@
+// Tells a part that is broken from one that only lacks a variable, an option or the network.
+import { join } from "../deps/path.ts";
+import { filesBelow, statOf, textOf } from "../base/files.ts";
+import { tail, unique } from "../base/text.ts";
+import { type Finding, skip } from "../hosts/part.ts";
+import { isolatedEnvironment } from "../sandbox/environment.ts";
+import { type Command, readCommandLine } from "./command_line.ts";
+import type { Observations } from "./observations.ts";
+
+const ABSENT =
+  /not (set|defined|found|provided|configured)|unset|unbound|missing|required|undefined|empty|KeyError|must be|please (set|provide)|\b(set|export|needs?) \$?[A-Z]/i;
+const NO_NETWORK =
+  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|name resolution|resolve host|Name or service not known|dns error|fetch failed/i;
+const REFUSED = /403|proxy|tunnel|refused|connect|network|fetch|download|curl/i;
+const CODE = /\.(sh|bash|[cm]?[jt]s|py|rb|pl|php|ps1|cmd)$|(^|\/)[^./]+$/;
+
+export interface Failure {
+  command: Command;
+  output: string;
+  /** Where it tried to connect and was refused. */
+  refused: readonly string[];
+}
+
+/** A skip that names the flag which would let the part run, if that is all that it lacks. */
+export function findNeed(failure: Failure, observed: Observations): Finding | undefined {
+  const { command, output, refused } = failure;
+  const { setup, host, plugin } = observed;
+  const end = tail(output, 3);
+  const own = ownCode(command, observed);
+  for (const { key, required, default: preset } of plugin.options) {
+    if (key in setup.options || preset !== undefined) continue;
+    const reference = host.optionReference(key);
+    if (reference.test(output) || (required && reference.test(own))) {
+      return skip(`It needs the option "${key}"`, `Pass --option ${key}=VALUE`, end);
+    }
+  }
+  if (ABSENT.test(output)) {
+    const named = unique(output.match(/\b[A-Z][A-Z0-9_]{2,}\b/g) ?? []);
+    const read = named.length > 0 ? unsetVariables(own + allCode(plugin.dir), observed) : [];
+    const name = named.find((word) => read.includes(word));
+    if (name) return skip(`It needs the variable ${name}`, `Pass --env ${name}`, end);
+  }
+  if (setup.allowNetwork) return undefined;
+  if (NO_NETWORK.test(output) || (refused.length > 0 && (!end || REFUSED.test(output)))) {
+    const where = refused.length > 0 ? ` (${unique(refused).join(", ")})` : "";
+    return skip(`It needs the network${where}`, "Pass --allow-network", end);
+  }
+  return undefined;
+}
+
+/** A sentence on variables that a failing program reads and was not given, or nothing. */
+export function variableHint(command: Command, observed: Observations): string {
+  const [name] = unsetVariables(ownCode(command, observed), observed);
+  return name ? `. It reads ${name}, which the sandbox does not set: try --env ${name}` : "";
+}
+
+function ownCode(command: Command, { host, plugin }: Observations): string {
+  const { files } = readCommandLine(command, host.rootVariables);
+  return [command.command, ...command.args ?? [], ...files.map((f) => code(plugin.dir, f))].join(
+    "\n",
+  );
+}
+
+function allCode(dir: string): string {
+  return filesBelow(dir).filter((file) => CODE.test(file)).slice(0, 500)
+    .map((file) => code(dir, file)).join("\n");
+}
+
+function code(dir: string, file: string): string {
+  const path = join(dir, file);
+  return (statOf(path)?.size ?? 0) < 4 * 1024 * 1024 ? textOf(path) ?? "" : "";
+}
+
+/** Variables that code takes from its environment and that the sandbox does not have. */
+function unsetVariables(code: string, { setup, host }: Observations): string[] {
+  const reads =
+    /(?:\$\{?|env\.|(?:env|environ|ENV)(?:\.get|\.fetch)?[[(]["'])([A-Z][A-Z0-9_]{2,})/g;
+  const given = { ...isolatedEnvironment("", ""), PWD: "", ...setup.env };
+  return unique([...code.matchAll(reads)].map((match) => match[1] ?? "")).filter((name) =>
+    !(name in given) && !host.ownVariables.test(name) && !/^(BASH|IFS|RANDOM|LINENO)/.test(name) &&
+    !new RegExp(`(^|[;\\s])${name}\\s*=(?!["']?\\$\\{?${name}|.*env)`, "m").test(code)
+  );
+}

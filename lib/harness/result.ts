@@ -1,0 +1,89 @@
+import type { Facts, Finding, Verdict } from "../hosts/part.ts";
+
+export type Status = "pass" | "fail" | "warn" | "skipped";
+
+/** The outcome of one check. */
+export interface CheckResult {
+  suite: string;
+  /** Stable, and unique for a plugin on a host. */
+  id: string;
+  host: string;
+  plugin?: string;
+  status: Status;
+  /** For anything but a pass: the cause, the end of any stderr, and the fix. */
+  message: string;
+  /** What was checked, such as "skill tidy". */
+  label: string;
+  /** The file that declares it, relative to the plugin. */
+  file?: string;
+  /** On a part of a plugin: whether it loaded, ran, and reached the model. */
+  facts?: Facts;
+  /** What `message` is made of. */
+  findings: Finding[];
+  /** Set if the hook was fired directly, not by the host. */
+  replayed?: boolean;
+  /** Set if it failed, and was waived to a warning. */
+  waived?: boolean;
+}
+
+/** A check before it is tied to a host and a plugin. */
+export interface Check extends Partial<Verdict> {
+  suite: string;
+  id: string;
+  label: string;
+  file?: string;
+  findings: Finding[];
+  /** What to say if there is nothing to report. */
+  note?: string;
+}
+
+/** What `lab test --json` prints. */
+export interface TestReport {
+  version: 1;
+  ok: boolean;
+  counts: Record<Status, number>;
+  results: CheckResult[];
+  /** The version of each host that ran. */
+  hosts: Record<string, string>;
+  /** The folder with the evidence, if it was kept. */
+  evidence?: string;
+  durationMs: number;
+}
+
+const GRAVITY = ["fail", "warn", "skipped"] as const;
+
+export function toResult({ note, ...check }: Check, host: string, plugin?: string): CheckResult {
+  const findings = GRAVITY.flatMap((status) => check.findings.filter((f) => f.status === status));
+  const message = findings.length > 0
+    ? findings.map(({ cause, stderr, fix }) =>
+      [cause, stderr, `Fix: ${fix}`].filter(Boolean).join("\n")
+    )
+      .join("\n\n")
+    : note ?? summarise(check);
+  const { suite, id, ...rest } = check;
+  return {
+    suite,
+    id,
+    host,
+    plugin,
+    status: findings[0]?.status ?? "pass",
+    message,
+    ...rest,
+    findings,
+  };
+}
+
+function summarise({ facts }: Pick<Check, "facts">): string {
+  const names = { loaded: "loaded", ran: "ran", reached: "reached the model" } as const;
+  return Object.entries(facts ?? {}).map(([key, { status, note }]) => {
+    const name = names[key as keyof Facts];
+    if (status !== "pass") return `not checked whether it ${name} (${note})`;
+    return note ? `${name} (${note})` : name;
+  }).join("; ") || "fine";
+}
+
+export function countResults(results: readonly CheckResult[]): TestReport["counts"] {
+  const counts = { pass: 0, fail: 0, warn: 0, skipped: 0 };
+  for (const { status } of results) counts[status]++;
+  return counts;
+}

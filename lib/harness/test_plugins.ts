@@ -1,0 +1,166 @@
+import { resolve } from "../deps/path.ts";
+import { mapStrings } from "../base/json.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { slug, unique } from "../base/text.ts";
+import type { HostProgram } from "../hosts/host.ts";
+import { locateHost } from "../hosts/locate.ts";
+import { type Inventory, numberRepeats } from "../hosts/part.ts";
+import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
+import type { Scenario } from "../run/scenario.ts";
+import { checkOptionsDeclared, type Conditions, prepare, type Setup } from "../run/setup.ts";
+import { checkPlugin, PLUGIN_CHECKS } from "./check_plugin.ts";
+import { gather, type Work } from "./gather.ts";
+import type { Observations } from "./observations.ts";
+import { type CheckResult, countResults, type TestReport, toResult } from "./result.ts";
+import { makeRunFolder, saveEvidence } from "./save_evidence.ts";
+import { matches, selected, suiteOf, waive } from "./selection.ts";
+
+/** Options of {@linkcode testPlugins}. */
+export interface TestOptions extends Conditions {
+  /** Each `HOST` or `HOST@VERSION`. By default, the hosts whose manifest a plugin has. */
+  hosts?: readonly string[];
+  /** Scenarios to play after the derived one. */
+  scenarios?: readonly Scenario[];
+  /** Runs only the checks with these ids or suites. `*` stands for any text. */
+  only?: readonly string[];
+  /** Turns failures with these ids or suites into warnings. */
+  waive?: readonly string[];
+  /** Keeps the evidence in a new folder here. By default only a failed run's is kept, in the cache. */
+  out?: string;
+  onProgress?: (activity: string) => void;
+  onWarning?: (message: string) => void;
+}
+
+/**
+ * Does what `lab test` does: checks every part of each plugin in the real host.
+ *
+ * @throws {LabError} If the input is wrong or a host cannot be started. A failed check is no error.
+ */
+export async function testPlugins(
+  dirs: readonly string[],
+  options: TestOptions = {},
+): Promise<TestReport> {
+  const started = performance.now();
+  const { only = [], waive: waivers = [], out, onWarning } = options;
+  const setups = await prepareAll(unique(dirs), options);
+  const jobs = setups.map((setup) => ({ setup, work: workFor(setup, options) }));
+  checkOnly(only, jobs.map(({ setup }) => setup.plugins[0]!), options.scenarios);
+  // An --out that cannot be written should stop the run before it starts.
+  let folder = out === undefined ? undefined : await makeRunFolder(resolve(out));
+
+  const observations: Observations[] = [];
+  const results: CheckResult[] = [];
+  for (const { setup, work } of jobs) {
+    const observed = await gather(setup, work);
+    observations.push(observed);
+    results.push(
+      ...checkPlugin(observed, work.parts).filter((check) => selected(only, check))
+        .map((check) => toResult(check, observed.host.id, work.plugin.name))
+        .map((result) => waive(mapStrings(result, (t) => setup.redact(hideSandbox(t))), waivers)),
+    );
+  }
+  for (const pattern of waivers) {
+    if (results.some((result) => result.waived && matches(pattern, result))) continue;
+    onWarning?.(`The waiver "${pattern}" matches no failure`);
+  }
+
+  const counts = countResults(results);
+  const report: TestReport = {
+    version: 1,
+    ok: counts.fail === 0,
+    counts,
+    results,
+    hosts: Object.fromEntries(setups.map(({ program }) => [program.host.id, program.version])),
+    durationMs: Math.round(performance.now() - started),
+  };
+  if (report.ok && !folder) return report;
+  try {
+    folder ??= await makeRunFolder();
+    await saveEvidence(folder, { ...report, evidence: folder }, observations);
+    return { ...report, evidence: folder };
+  } catch (error) {
+    onWarning?.(`Cannot keep the evidence: ${messageOf(error)}`);
+    return report;
+  }
+}
+
+/** One setup for each plugin on each of its hosts, with any given plugin that it depends on. */
+async function prepareAll(dirs: readonly string[], options: TestOptions): Promise<Setup[]> {
+  const asked = unique(options.hosts ?? []);
+  const choices = asked.map(parseHost);
+  if (unique(choices.map(({ host }) => host)).length < choices.length) {
+    throw new LabError("Cannot test two versions of one host at once", "Run lab test for each");
+  }
+  const pairs = dirs.flatMap((dir) => {
+    const own = hostsOfPlugin(dir).map(({ id }) => id);
+    return (asked.length > 0 ? asked : own).map((name) => ({ dir, name }));
+  });
+  const programs = new Map<string, HostProgram>();
+  const setups: Setup[] = [];
+  for (const { dir, name } of pairs) {
+    const program = programs.get(name) ?? await locateHost(parseHost(name), options.signal);
+    programs.set(name, program);
+    setups.push(prepare(program, [dir], options));
+  }
+  const all = setups.flatMap((setup) => setup.plugins);
+  checkOptionsDeclared(options.options ?? {}, all);
+  return setups.map((setup) => {
+    const needed = new Set(setup.plugins);
+    const peers = setups.filter(({ program }) => program === setup.program).flatMap((s) =>
+      s.plugins
+    );
+    for (const { dependencies } of needed) {
+      for (const peer of peers) if (dependencies.includes(peer.name)) needed.add(peer);
+    }
+    return needed.size > 1 ? prepare(setup.program, [...needed].map((p) => p.dir), options) : setup;
+  });
+}
+
+function nameScenarios(scenarios: readonly Scenario[] = []): Work["scenarios"] {
+  return numberRepeats(
+    scenarios.map((scenario) => ({ id: `scenario:${slug(scenario.name ?? "unnamed")}`, scenario })),
+  );
+}
+
+function workFor({ plugins, program }: Setup, options: TestOptions): Work {
+  const { only = [] } = options;
+  const plugin = plugins[0]!;
+  return {
+    plugin,
+    parts: plugin.parts.filter((part) => selected(only, { suite: suiteOf(part), id: part.id })),
+    scenarios: nameScenarios(options.scenarios)
+      .filter(({ id }) => selected(only, { suite: "scenario", id })),
+    session: Object.values(PLUGIN_CHECKS).some((check) => selected(only, check)),
+    selfChecks: only.some((pattern) => pattern.startsWith("validate")) ||
+      selected(only, { suite: "validate", id: "validate" }),
+    onProgress: (activity) =>
+      options.onProgress?.(`${plugin.name} on ${program.host.id}: ${activity}`),
+  };
+}
+
+/** A pattern that selects nothing would make a run that cannot fail. */
+function checkOnly(
+  only: readonly string[],
+  plugins: readonly Inventory[],
+  scenarios?: readonly Scenario[],
+): void {
+  const checks = [
+    ...plugins.flatMap(({ parts }) => parts).map((part) => ({ suite: suiteOf(part), id: part.id })),
+    ...nameScenarios(scenarios).map(({ id }) => ({ suite: "scenario", id })),
+    ...Object.values(PLUGIN_CHECKS),
+    { suite: "validate", id: "validate" },
+  ];
+  const idle = only.find((p) => !p.startsWith("validate:") && !checks.some((c) => matches(p, c)));
+  if (idle === undefined) return;
+  const names = unique(checks.flatMap(({ suite, id }) => [suite, id]));
+  throw new LabError(
+    `Cannot run only "${idle}": no check has that id or suite`,
+    didYouMean(idle, names, `Use one of: ${names.join(", ")}`),
+  );
+}
+
+/** The sandbox's path differs in every run, and is gone by the time anyone reads it. */
+function hideSandbox(text: string): string {
+  return text.replace(/(?:\/[^\s/"'`:]+)*\/lab-[0-9a-f]{8}(?![\w-])/g, () => "$WORK");
+}

@@ -1,0 +1,182 @@
+import { join } from "../../deps/path.ts";
+import { textOf, writeWhole } from "../../base/files.ts";
+import { asObject, asString, asStrings, type JsonObject } from "../../base/json.ts";
+import { unique } from "../../base/text.ts";
+import { poll, sleep } from "../../base/wait.ts";
+import { MADE_UP_KEY } from "../../model/scripted_model.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import type { HostAccount, TurnOutcome } from "../evidence.ts";
+import type { Session } from "../host.ts";
+import { type DerivedTurn, hooksOf } from "../part.ts";
+import { readAccount } from "./account.ts";
+import { Connection, SessionFailure } from "./connection.ts";
+import { ruleOf } from "./events.ts";
+import { readHookListing, readPromptNames, readServers } from "./loaded.ts";
+
+/** lab listens to the plugin's events to learn that they fired, except where it cannot or must not. */
+const UNOBSERVED = ["SessionEnd", "Setup", "WorktreeCreate", "WorktreeRemove"];
+
+/** The variables that keep Claude Code in a sandbox and on the model at `modelUrl`. */
+export function offlineEnvironment(sandbox: Sandbox, modelUrl: string): Record<string, string> {
+  return {
+    CLAUDE_CONFIG_DIR: sandbox.config,
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: MADE_UP_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    CLAUDE_CODE_MAX_RETRIES: "0",
+    // Labels each request as main, subagent, compaction or auxiliary.
+    CLAUDE_CODE_GATEWAY_HINT_HEADERS: "1",
+    // Some releases turn tool search off behind a base URL, which would inflate every request.
+    ENABLE_TOOL_SEARCH: "true",
+  };
+}
+
+/** Plays a session in as few processes as it allows: one, unless a turn asks for a restart. */
+export async function drive(session: Session): Promise<HostAccount> {
+  const driver = new Driver(session);
+  let failure: string | undefined;
+  try {
+    await driver.play();
+  } catch (error) {
+    if (!(error instanceof SessionFailure)) throw error;
+    failure = error.message;
+  } finally {
+    await Promise.all(driver.connections.map((connection) => connection.stop()));
+  }
+  const { connections, turns } = driver;
+  return readAccount(session, {
+    turns,
+    failure,
+    events: connections.flatMap((connection) => connection.events),
+    stderr: connections.map((connection) => connection.stderr).join(""),
+    log: connections.map((_, index) => textOf(logPath(session.sandbox, index)) ?? "").join(""),
+  });
+}
+
+function logPath(sandbox: Sandbox, launch: number): string {
+  return join(sandbox.root, `debug-${launch}.log`);
+}
+
+class Driver {
+  readonly connections: Connection[] = [];
+  readonly turns: TurnOutcome[] = [];
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  async play(): Promise<void> {
+    const session = this.#session;
+    await this.#configure();
+    let host = await this.#open({});
+    session.loaded.hooks = readHookListing(await host.ask({ subtype: "get_hooks_listing" }));
+    for (const [index, turn] of session.script().entries()) {
+      const options = turn.hostOptions ?? {};
+      session.model.player.begin(index, turn.steps);
+      if (turn.resume || options.args || options.env) {
+        await this.#close(host);
+        host = await this.#open(options);
+      }
+      if (options.outputStyle) {
+        const settings = { outputStyle: options.outputStyle };
+        await host.ask({ subtype: "apply_flag_settings", settings });
+      }
+      await this.#playTurn(host, turn);
+      session.onTurnEnd(index);
+    }
+    await this.#collectBackgroundHooks(host);
+    await this.#close(host);
+  }
+
+  async #configure(): Promise<void> {
+    const { sandbox, plugins } = this.#session;
+    const projects = { [sandbox.project]: { hasTrustDialogAccepted: true } };
+    const pluginConfigs = Object.fromEntries(
+      plugins.map(({ inventory, options }) => [`${inventory.name}@inline`, { options }]),
+    );
+    await writeWhole(join(sandbox.config, ".claude.json"), JSON.stringify({ projects }));
+    await writeWhole(join(sandbox.config, "settings.json"), JSON.stringify({ pluginConfigs }));
+  }
+
+  async #open(options: JsonObject): Promise<Connection> {
+    const session = this.#session;
+    const { sandbox, plugins, model, loaded } = session;
+    const events = unique(plugins.flatMap((p) => hooksOf(p.inventory)).map((hook) => hook.event));
+    const previous = this.connections.at(-1)?.events.findLast((event) => event.type === "result");
+    const args = [
+      ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
+      ...["--include-hook-events", "--debug-file", logPath(sandbox, this.connections.length)],
+      // lab answers permission prompts with yes, as a user would, so that they do take place.
+      ...["--permission-prompt-tool", "stdio"],
+      ...plugins.flatMap(({ dir }) => ["--plugin-dir", dir]),
+      ...previous ? ["--resume", asString(previous.session_id)] : [],
+      ...asStrings(options.args),
+    ];
+    const env = {
+      ...offlineEnvironment(sandbox, model.url),
+      // Announces when a turn is really over: a background agent makes it go on after its result.
+      CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: "1",
+      ...asObject(options.env) as Record<string, string>,
+    };
+    const host = new Connection(session, args, env, events.includes("PermissionRequest"));
+    this.connections.push(host);
+    model.onInterrupt = () => host.post({ subtype: "interrupt" });
+
+    const observed = events.filter((event) => ruleOf(event) && !UNOBSERVED.includes(event));
+    const hooks = Object.fromEntries(
+      observed.map((event) => [event, [{ hookCallbackIds: ["lab"] }]]),
+    );
+    loaded.prompts = readPromptNames(await host.ask({ subtype: "initialize", hooks }));
+    const settled = async (): Promise<boolean> => {
+      loaded.servers = readServers(await host.ask({ subtype: "mcp_status" }));
+      return !loaded.servers?.some((server) => server.status === "pending");
+    };
+    await poll(settled, session.timeoutMs, session.signal);
+    return host;
+  }
+
+  async #playTurn(host: Connection, { prompt }: DerivedTurn): Promise<void> {
+    const outcome: TurnOutcome = { prompt, ending: "unfinished", text: "" };
+    this.turns.push(outcome);
+    const from = host.events.length;
+    const last = (key: string, value: string): JsonObject | undefined =>
+      host.events.slice(from).findLast((event) => event[key] === value);
+    host.send({ type: "user", message: { role: "user", content: prompt } });
+    await host.until(
+      () =>
+        last("type", "result") !== undefined &&
+        (last("subtype", "session_state_changed")?.state ?? "idle") === "idle",
+      `in turn ${this.turns.length}`,
+    );
+    const result = last("type", "result") ?? {};
+    const blocked = asString(asObject(result.prompt_ending).kind).includes("hook") &&
+      result.num_turns === 0;
+    outcome.ending = blocked ? "blocked" : result.is_error ? "error" : "answered";
+    outcome.text = asString(result.result) || asStrings(result.errors).join("\n");
+  }
+
+  /** The host looks at a background hook's result only when it next calls the model. */
+  async #collectBackgroundHooks(host: Connection): Promise<void> {
+    const { model, timeoutMs, signal, plugins } = this.#session;
+    if (!plugins.some(({ inventory }) => hooksOf(inventory).length > 0)) return;
+    const awaited = host.openHooks().map((hook) => hook.hook_id);
+    const waiting = (): boolean => host.openHooks().some((hook) => awaited.includes(hook.hook_id));
+    const deadline = performance.now() + Math.min(timeoutMs, 8000);
+    for (let pause = 100; waiting() && performance.now() + pause < deadline; pause *= 3) {
+      await sleep(pause, signal);
+      model.player.begin(this.turns.length);
+      await this.#playTurn(host, { prompt: "Go on." });
+    }
+  }
+
+  async #close(host: Connection): Promise<void> {
+    // The host would wait for a background shell to end before it exits.
+    const running = host.events.findLast((event) => event.subtype === "background_tasks_changed");
+    for (const task of Array.isArray(running?.tasks) ? running.tasks : []) {
+      await host.ask({ subtype: "stop_task", task_id: asObject(task).task_id });
+    }
+    await host.close();
+  }
+}

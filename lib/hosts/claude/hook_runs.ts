@@ -1,0 +1,253 @@
+// Claude Code 2.1.358 tells how a hook ended in two halves. The debug log names the command and
+// its plugin; the event stream has the output and the host's verdict, and names neither. Both are
+// written in the order in which hooks end, which is what joins them here.
+import { distance } from "../../deps/levenshtein.ts";
+import { asNumber, asObject, asString, type JsonObject } from "../../base/json.ts";
+import { squash } from "../../base/text.ts";
+import type { Firing, HookRun } from "../evidence.ts";
+import type { Session, StagedPlugin } from "../host.ts";
+import { hooksOf } from "../part.ts";
+import type { LogEntry } from "./debug_log.ts";
+import { ruleOf } from "./events.ts";
+import { fits } from "./matcher.ts";
+
+interface Sources {
+  events: JsonObject[];
+  log: LogEntry[];
+  stderr: string;
+  firings: Firing[];
+  failure?: string;
+}
+
+/** One half or both halves of a run, before it is tied to a declared hook. */
+interface Sighting extends Omit<HookRun, "plugin" | "hooks" | "replayed"> {
+  /** `EVENT` or `EVENT:SUBJECT`. */
+  name: string;
+  command?: string;
+  plugin?: string;
+  /** When the log reported it. */
+  loggedAt: number;
+  /** Whether the stream should hold its other half, and when. */
+  awaits?: "now" | "later";
+}
+
+const IN_STREAM = /^Hooks: (\w+(?::.*?)?) \[(.*)\](?: \(plugin (.*)@inline\))? (.*) \((\d+)ms\)$/s;
+const LOG_ONLY = /^(\w+(?::\S*)?) \[(.*)\] (completed with status -?\d+|cancelled|failed.*)$/s;
+const REMOTE = /^Hooks: (?:HTTP hook POST to (.*)|mcp_tool calling (\S+))/;
+
+/** The events that lab's own listener heard. */
+export function readFirings(events: readonly JsonObject[]): Firing[] {
+  return events.flatMap((event) => {
+    const { subtype, input } = asObject(event.request);
+    if (subtype !== "hook_callback") return [];
+    const payload = asObject(input);
+    const name = asString(payload.hook_event_name);
+    const subject = asString(payload[ruleOf(name)?.subject ?? ""]);
+    return [{ event: name, subject, input: payload, at: asNumber(event.received_at) ?? 0 }];
+  });
+}
+
+export function readHookRuns(session: Session, sources: Sources): HookRun[] {
+  const sightings = sources.log.flatMap((entry) => readEnding(entry, sources.stderr));
+  const remote = sources.log.flatMap(({ text }) => REMOTE.exec(text)?.slice(1).find(Boolean) ?? []);
+  const starts = sources.events.filter((event) => event.subtype === "hook_started");
+  const responses = sources.events.filter((event) => event.subtype === "hook_response");
+  const order = backgroundOrder(sources.log, sightings);
+  for (const response of responses) {
+    const start = starts.find((event) => event.hook_id === response.hook_id) ?? response;
+    let half = otherHalf(response, order);
+    if (!half) sightings.push(half = { ...sighted(start), ending: "exited" });
+    join(half, response);
+  }
+  if (sources.failure) {
+    const open = starts.filter((start) => !responses.some((r) => r.hook_id === start.hook_id));
+    sightings.push(...open.map(sighted));
+  }
+
+  const runs: HookRun[] = [];
+  // Sightings that name their command go first, and the rest are told by elimination.
+  for (const seen of sightings.toSorted((a, b) => Number(!a.command) - Number(!b.command))) {
+    const firing = nearestFiring(seen, sources.firings);
+    const subject = seen.subject || (firing?.subject ?? "");
+    const owner = findOwner({ ...seen, subject }, session.plugins, runs, remote);
+    const { name: _name, command: _command, loggedAt: _loggedAt, awaits: _awaits, ...run } = seen;
+    if (owner) runs.push({ ...run, ...owner, subject, input: firing?.input, replayed: false });
+  }
+  return [...runs, ...modelHookRuns(session, sources.firings)].sort((a, b) => a.at - b.at);
+}
+
+function split(name: string): { name: string; event: string; subject: string } {
+  const [event = "", ...rest] = name.split(":");
+  return { name, event, subject: rest.join(":") };
+}
+
+function timeOf(event: JsonObject): number {
+  return Date.parse(asString(event.written_at)) || (asNumber(event.received_at) ?? 0);
+}
+
+function sighted(start: JsonObject): Sighting {
+  const at = timeOf(start);
+  return {
+    ...split(asString(start.hook_name)),
+    at,
+    loggedAt: at,
+    durationMs: 0,
+    ending: "unfinished",
+  };
+}
+
+function readEnding({ at, text }: LogEntry, hostStderr: string): Sighting[] {
+  const streamed = IN_STREAM.exec(text);
+  const [, name = "", command = "", ...rest] = streamed ?? LOG_ONLY.exec(text) ?? [];
+  if (!ruleOf(split(name).event)) return [];
+  const [plugin, how = "", ms] = streamed ? rest : [undefined, rest[0], "0"];
+  const status = /with status (-?\d+)/.exec(how)?.[1];
+  let ending: HookRun["ending"] = status ? "exited" : "unfinished";
+  if (how.startsWith("failed")) ending = "not-started";
+  if (how.startsWith("timed out") || (!streamed && how === "cancelled")) ending = "timed-out";
+  // Of the events that stay out of the stream, only SessionEnd has a failure's output printed.
+  const stderr = hostStderr.split(/^(?=\w+ hook \[)/m)
+    .find((report) => !streamed && report.startsWith(`${split(name).event} hook [${command}]`));
+  return [{
+    ...split(name),
+    command,
+    plugin,
+    ending,
+    exitCode: status ? Number(status) : undefined,
+    stderr: stderr?.split("] failed: ")[1],
+    at: at - Number(ms),
+    durationMs: Number(ms),
+    loggedAt: at,
+    awaits: !streamed ? undefined : how.includes("background") ? "later" : "now",
+  }];
+}
+
+/** The sightings, with background hooks in the order in which the host collected them. */
+function backgroundOrder(log: readonly LogEntry[], sightings: readonly Sighting[]): Sighting[] {
+  const id = (pattern: RegExp): string[] =>
+    log.flatMap(({ text }) => pattern.exec(text)?.[1] ?? []);
+  const registered = id(/^Hooks: Registering async hook (async_hook_\d+)/);
+  const collected = id(/^Hooks: (?!Registering|Config).*?(async_hook_\d+)/);
+  const later = sightings.filter((seen) => seen.awaits === "later");
+  const rank = (seen: Sighting): number => {
+    const place = collected.lastIndexOf(registered[later.indexOf(seen)] ?? "");
+    return place === -1 ? collected.length : place;
+  };
+  return [
+    ...sightings.filter((seen) => seen.awaits === "now"),
+    ...later.toSorted((a, b) => rank(a) - rank(b)),
+  ];
+}
+
+function otherHalf(response: JsonObject, sightings: readonly Sighting[]): Sighting | undefined {
+  const stderr = asString(response.stderr);
+  const open = sightings.filter((seen) =>
+    seen.awaits && seen.name === response.hook_name && seen.loggedAt <= timeOf(response)
+  );
+  // When the host refuses a reply it reports exit code 1, whatever the hook's own was.
+  const refused = stderr.startsWith("Failed to run:");
+  return open.find((seen) => {
+    if (seen.awaits === "later") return !refused && response.exit_code !== undefined;
+    if (response.outcome === "cancelled") return seen.ending !== "exited";
+    if (refused) return seen.ending === "exited" && !/user_config|Plugin option/.test(stderr);
+    return (seen.exitCode ?? 1) === response.exit_code;
+  });
+}
+
+function join(seen: Sighting, response: JsonObject): void {
+  const stderr = asString(response.stderr);
+  const refusal = /^(?:Failed to run: |(?=Hook JSON output validation failed))(.*)/.exec(stderr);
+  if (response.outcome === "cancelled") {
+    if (seen.ending !== "timed-out") seen.ending = "unfinished";
+  } else if (!seen.command && (refusal?.[0].startsWith("Failed") || !("exit_code" in response))) {
+    seen.ending = "not-started";
+  } else if (refusal) {
+    seen.rejection = refusal[1]?.replace(/\.? Full stdout:.*/, "");
+  }
+  if (seen.awaits !== "now" && response.outcome !== "cancelled") {
+    if (seen.awaits === "later") seen.ending = "exited";
+    // An HTTP hook's code is the status of the reply.
+    seen.exitCode = response.outcome === "success" ? 0 : asNumber(response.exit_code);
+  }
+  if (seen.awaits !== "now") seen.durationMs = timeOf(response) - seen.at;
+  seen.awaits = undefined;
+  seen.stdout = asString(response.stdout);
+  seen.stderr = seen.rejection ? "" : stderr;
+}
+
+function nearestFiring(seen: Sighting, firings: readonly Firing[]): Firing | undefined {
+  return firings
+    .filter(({ event, subject }) => event === seen.event && [subject, ""].includes(seen.subject))
+    .sort((a, b) => Math.abs(a.at - seen.at) - Math.abs(b.at - seen.at))[0];
+}
+
+function findOwner(
+  seen: Sighting,
+  plugins: readonly StagedPlugin[],
+  runs: readonly HookRun[],
+  remote: readonly string[],
+): Pick<HookRun, "plugin" | "hooks"> | undefined {
+  const declared = plugins.filter(({ inventory }) =>
+    [inventory.name, undefined].includes(seen.plugin)
+  )
+    .flatMap(({ inventory, dir }) =>
+      hooksOf(inventory).filter((hook) => hook.event === seen.event)
+        .map((hook) => ({
+          hook,
+          plugin: inventory.name,
+          dir,
+          text: [hook.command, ...hook.args ?? []].join(" "),
+        }))
+    );
+  const fitting = declared.filter(({ hook }) => fits(hook, seen.subject));
+  const candidates = fitting.length > 0 ? fitting : declared;
+  let owners: typeof declared;
+  if (seen.command === undefined) {
+    const silent = candidates.filter(({ hook, plugin }) =>
+      !["prompt", "agent"].includes(hook.type) &&
+      !runs.some((run) =>
+        run.plugin === plugin && run.hooks.includes(hook.id) && run.subject === seen.subject &&
+        run.at + run.durationMs >= seen.at && run.at <= seen.at + 1000
+      )
+    );
+    const said = seen.stderr ?? "";
+    const likely = ({ hook, text }: typeof declared[number]): number => {
+      const option = /\$\{user_config\.(\w+)\}/.exec(text)?.[1];
+      if (option && said.includes(option)) return 2;
+      return Number(seen.ending === "unfinished" || remote.includes(hook.command));
+    };
+    owners = silent.filter(likely).sort((a, b) => likely(b) - likely(a)).slice(0, 1);
+  } else {
+    // The log blots out what looks like a secret, so the nearest text is taken, not an equal one.
+    const gap = ({ text, dir }: typeof declared[number]): number =>
+      distance(text, seen.command?.replaceAll(dir, "${CLAUDE_PLUGIN_ROOT}") ?? "");
+    const commands = candidates.filter(({ hook }) => hook.type === "command" || !seen.plugin);
+    const [best] = commands.toSorted((a, b) => gap(a) - gap(b));
+    const near = best && (seen.plugin !== undefined || gap(best) < best.text.length / 2);
+    owners = near ? commands.filter((c) => c.text === best.text && c.plugin === best.plugin) : [];
+    // An entry with a condition of its own is not vouched for by its unconditional twin.
+    if (owners.some(({ hook }) => !hook.condition)) {
+      owners = owners.filter((o) => !o.hook.condition);
+    }
+  }
+  const [first] = owners;
+  return first && { plugin: first.plugin, hooks: owners.map(({ hook }) => hook.id) };
+}
+
+/** Prompt and agent hooks leave no event. They show as a model request that holds their text. */
+function modelHookRuns({ plugins, model }: Session, firings: readonly Firing[]): HookRun[] {
+  return plugins.flatMap(({ inventory }) =>
+    hooksOf(inventory).filter(({ type }) => type === "prompt" || type === "agent")
+      .flatMap((hook) => {
+        const pieces = hook.command.split(/\\?\$\{?\w+\}?/).map(squash);
+        const asked = model.requests.find(({ kind, text }) =>
+          kind === "auxiliary" && text.includes(`"${hook.event}"`) &&
+          pieces.every((piece) => squash(text).includes(piece))
+        );
+        const firing = firings.find((f) => f.event === hook.event && fits(hook, f.subject));
+        if (!asked || !firing) return [];
+        const run = { ending: "exited", exitCode: 0, durationMs: 0, replayed: false } as const;
+        return [{ ...firing, ...run, at: asked.at, plugin: inventory.name, hooks: [hook.id] }];
+      })
+  );
+}

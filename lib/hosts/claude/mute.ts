@@ -1,0 +1,36 @@
+import { join } from "../../deps/path.ts";
+import { stringify } from "../../deps/yaml.ts";
+import { asArray, asObject, type JsonObject, valueAt } from "../../base/json.ts";
+import { readMarkdown } from "../frontmatter.ts";
+import type { StagedPlugin } from "../host.ts";
+import type { HookPart, OtherPart } from "../part.ts";
+
+/** Rewrites the staged files that declare `parts`, without those parts. */
+export async function mute(
+  plugin: StagedPlugin,
+  parts: readonly (HookPart | OtherPart)[],
+): Promise<void> {
+  for (const [file, ofFile] of Map.groupBy(parts, (part) => part.file)) {
+    const path = join(plugin.dir, file);
+    const text = await Deno.readTextFile(path);
+    const markdown = file.endsWith(".md") ? readMarkdown(text) : undefined;
+    const config: JsonObject = markdown?.fields ?? asObject(JSON.parse(text));
+    // Entries are looked up before any is removed, since a removal shifts the later ones.
+    const entries = ofFile.map((part) =>
+      part.kind === "hook"
+        ? { list: valueAt(config, part.path.slice(0, -1)), entry: valueAt(config, part.path) }
+        : { list: config.modules, entry: part.name }
+    );
+    for (const { list, entry } of entries) asArray(list).splice(asArray(list).indexOf(entry), 1);
+    if (asArray(config.modules).length === 0 && "modules" in config) {
+      delete config.modules;
+      config.hooks ??= {};
+    }
+    // The copy of a read-only file is read-only.
+    await Deno.remove(path);
+    await Deno.writeTextFile(
+      path,
+      markdown ? `---\n${stringify(config)}---\n${markdown.body}` : JSON.stringify(config),
+    );
+  }
+}

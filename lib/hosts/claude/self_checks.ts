@@ -1,0 +1,84 @@
+// Claude Code's own `plugin validate` and `plugin test`.
+import { join, relative, sep } from "../../deps/path.ts";
+import { filesBelow, isFile, textOf } from "../../base/files.ts";
+import { asObject, asObjects, asString, type JsonObject, tryParseJson } from "../../base/json.ts";
+import { seconds, tail } from "../../base/text.ts";
+import type { Finished } from "../../sandbox/sandbox.ts";
+import type { SelfCheck, Stage, StagedPlugin } from "../host.ts";
+import { fail, type Finding, skip, warn } from "../part.ts";
+import { offlineEnvironment } from "./drive.ts";
+import { MANIFEST } from "./plugin_files.ts";
+
+export async function selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]> {
+  const checks = await validate(stage, plugin);
+  // `plugin test` fails for any plugin without a hooks module, whatever tests it has.
+  const hasModule = plugin.inventory.parts.some((p) => p.kind === "other" && p.type === "module");
+  const hasTests = hasModule &&
+    filesBelow(plugin.dir).some((file) =>
+      /\.test\.tsx?$/.test(file) && textOf(join(plugin.dir, file))?.includes("claude-code/testing")
+    );
+  return hasTests ? [...checks, await pluginTest(stage, plugin)] : checks;
+}
+
+function claudePlugin(stage: Stage, ...args: string[]): Promise<Finished> {
+  const { sandbox, program, timeoutMs, signal } = stage;
+  const env = offlineEnvironment(sandbox, "http://127.0.0.1:9");
+  return sandbox.exec(program.path, ["plugin", ...args], { env, timeoutMs: timeoutMs * 4, signal });
+}
+
+async function validate(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck[]> {
+  const whole = { id: "validate", label: "claude plugin validate" };
+  if (!isFile(join(dir, MANIFEST))) {
+    const cause = "There is no manifest, so the host names the plugin after its folder";
+    return [{ ...whole, findings: [warn(cause, `Add ${MANIFEST} with a "name"`)] }];
+  }
+  // Given the folder, the validator would check a marketplace file in it instead.
+  const { stdout, stderr, code } = await claudePlugin(
+    stage,
+    "validate",
+    "--json",
+    join(dir, MANIFEST),
+  );
+  const report = asObject(tryParseJson(stdout));
+  if (!("success" in report)) {
+    const cause = `The validator gave no report (exit code ${code})`;
+    return [{ ...whole, findings: [skip(cause, "Use a newer Claude Code", tail(stderr))] }];
+  }
+  const checks = [asObject(report.manifest), ...asObjects(report.contents)].map((entry) => {
+    const file = relative(dir, asString(entry.file) || dir).split(sep).join("/");
+    return {
+      id: `validate:${file}`,
+      label: `validate ${file}`,
+      findings: [
+        ...asObjects(entry.errors).map((issue) => toFinding(fail, file, issue)),
+        ...asObjects(entry.warnings).map((issue) => toFinding(warn, file, issue)),
+      ],
+    };
+  }).filter((check) => check.findings.length > 0);
+  if (checks.length > 0) return checks;
+  const refused = fail("The validator refuses the plugin", "Run: claude plugin validate", stderr);
+  return [{ ...whole, findings: report.success ? [] : [refused] }];
+}
+
+/** The validator's messages give the cause first and then, mostly, the advice. */
+function toFinding(make: typeof fail, file: string, { path, message }: JsonObject): Finding {
+  const text = asString(message);
+  const advice = /(?<=\.) (?=(Consider|Add|Adding|Wrap|Use|Remove|Rename|Set|Did you) )/.exec(text);
+  const cause = advice ? text.slice(0, advice.index - 1) : text;
+  return make(
+    !path || cause.includes(asString(path)) ? cause : `${asString(path)}: ${cause}`,
+    advice ? text.slice(advice.index + 1) : `Mend ${file}`,
+  );
+}
+
+async function pluginTest(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck> {
+  const { code, stdout, stderr, timedOut } = await claudePlugin(stage, "test", dir);
+  const cause = timedOut
+    ? `The plugin's tests did not end in ${seconds(stage.timeoutMs * 4)}`
+    : "The plugin's own tests fail";
+  return {
+    id: "validate:tests",
+    label: "claude plugin test",
+    findings: code === 0 ? [] : [fail(cause, "Run: claude plugin test", tail(stdout + stderr, 14))],
+  };
+}

@@ -1,0 +1,90 @@
+// Files that look like parts but lie where Claude Code does not read them.
+import { basename, dirname, join } from "../../deps/path.ts";
+import { filesBelow, isFile, namesIn, textOf } from "../../base/files.ts";
+import { asObject, tryParseJson } from "../../base/json.ts";
+import { readMarkdown } from "../frontmatter.ts";
+import { fail, type Part, type StrayPart } from "../part.ts";
+import { ruleOf } from "./events.ts";
+import { MANIFEST, type Source, stray } from "./plugin_files.ts";
+
+const FOLDERS = { skill: "skills", command: "commands", agent: "agents" };
+
+export function findStrays(source: Source, parts: readonly Part[]): StrayPart[] {
+  const { dir } = source;
+  const known = new Set(parts.map((part) => part.file));
+  const skillFolders = parts.filter((part) => basename(part.file) === "SKILL.md")
+    .map((part) => dirname(part.file));
+  const inSkill = (file: string): boolean =>
+    skillFolders.some((folder) => folder === "." || file.startsWith(`${folder}/`));
+  // A repository that also serves other hosts keeps their files in the same tree.
+  const shared = namesIn(dir).some((name) =>
+    /^\.(?!claude-)\w+-plugin$|^gemini-extension\.json$|^\.opencode$/.test(name)
+  );
+  return [
+    ...strayMarkdown(source, shared).filter(({ file }) => !inSkill(file)),
+    ...strayJson(dir, parts, shared),
+  ].filter(({ file }) => !known.has(file));
+}
+
+function strayMarkdown({ dir, manifest }: Source, shared: boolean): StrayPart[] {
+  return Object.entries(FOLDERS).flatMap(([kind, standard]) => {
+    const misspelt = namesIn(dir)
+      .filter((name) => name !== standard && [kind, standard].includes(name.toLowerCase()));
+    const replaced = kind !== "skill" && manifest[standard] !== undefined;
+    const folders = [standard, `.claude-plugin/${standard}`, ...shared ? [] : misspelt];
+    return folders.flatMap((folder) =>
+      filesBelow(join(dir, folder)).map((name) => `${folder}/${name}`)
+        .filter((file) => looksLikePrompt(dir, file, kind))
+        .map((file) => {
+          const cause = `It looks like a${kind === "agent" ? "n" : ""} ${kind}, but`;
+          if (replaced && folder === standard) {
+            const fix = `Add "./${file}" to "${standard}" in ${MANIFEST}, or remove that field`;
+            return stray(kind, file, fail(`${cause} the manifest's list replaces ${folder}/`, fix));
+          }
+          const isSkillFile = /^skill\.md$/i.test(basename(file));
+          const name = isSkillFile ? basename(dirname(file)) : basename(file).split(".")[0];
+          const place = kind === "skill" ? `skills/${name}/SKILL.md` : `${standard}/${name}.md`;
+          return stray(
+            kind,
+            file,
+            fail(`${cause} the host does not look there`, `Move it to ${place}`),
+          );
+        })
+    );
+  });
+}
+
+function looksLikePrompt(dir: string, file: string, kind: string): boolean {
+  const name = basename(file);
+  if (/^skills?\.md$/i.test(name)) return true;
+  if (/^readme\b|template|example/i.test(name) || !/\.(md|mdx|markdown|txt)$/i.test(name)) {
+    return false;
+  }
+  if (kind === "command" && file.startsWith(".claude-plugin/")) return true;
+  // Deeper down, or in a folder such as _shared, Markdown is reference material.
+  if (kind === "skill" && (file.split("/").length > 3 || /\/[_.]/.test(file))) return false;
+  return "description" in readMarkdown(textOf(join(dir, file)) ?? "").fields;
+}
+
+function strayJson(dir: string, parts: readonly Part[], shared: boolean): StrayPart[] {
+  const read = (file: string): Record<string, unknown> =>
+    asObject(tryParseJson(textOf(join(dir, file)) ?? ""));
+  const has = (kind: string): boolean => parts.some((part) => part.kind === kind);
+  const misplaced = (kind: string, file: string, place: string): StrayPart =>
+    stray(kind, file, fail(`Claude Code reads ${place}, not ${file}`, `Move it to ${place}`));
+
+  const hookFiles = [".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"];
+  const serverFiles = [".claude-plugin/.mcp.json", ".claude-plugin/mcp.json"];
+  if (!shared && !has("hook")) hookFiles.push("hooks.json", "hooks/hook.json", "hook/hooks.json");
+  if (!shared && !has("mcp")) serverFiles.push("mcp.json");
+  const rootManifest = !isFile(join(dir, MANIFEST)) && "name" in read("plugin.json");
+  return [
+    ...hookFiles.filter((file) =>
+      Object.keys(asObject(read(file).hooks ?? read(file))).some(ruleOf)
+    )
+      .map((file) => misplaced("hook", file, "hooks/hooks.json")),
+    ...serverFiles.filter((file) => "mcpServers" in read(file))
+      .map((file) => misplaced("mcp", file, ".mcp.json")),
+    ...rootManifest && !shared ? [misplaced("plugin", "plugin.json", MANIFEST)] : [],
+  ];
+}

@@ -1,0 +1,49 @@
+// The variables that Claude Code gives to a plugin's programs and substitutes in its configuration.
+import { join } from "../../deps/path.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { MADE_UP_KEY } from "../../model/scripted_model.ts";
+import type { Stage, StagedPlugin } from "../host.ts";
+import type { PluginOption } from "../part.ts";
+
+export const PLACEHOLDER = /\$\{([^}:]+)(?::-([^}]*))?\}/g;
+export const OWN_VARIABLES = /^(CLAUDE_|CLAUDECODE$)/;
+
+/** Supplied options over the manifest's defaults. */
+export function optionValues(declared: readonly PluginOption[], supplied: JsonObject): JsonObject {
+  const defaults = declared.filter((option) => option.default !== undefined);
+  return { ...Object.fromEntries(defaults.map((o) => [o.key, o.default])), ...supplied };
+}
+
+export function pluginEnvironment(
+  plugin: StagedPlugin,
+  { sandbox }: Stage,
+): Record<string, string> {
+  const folder = `${plugin.inventory.name}-inline`.replace(/[^\w-]/g, "-");
+  const data = join(sandbox.config, "plugins", "data", folder);
+  Deno.mkdirSync(data, { recursive: true });
+  return {
+    CLAUDECODE: "1",
+    CLAUDE_CONFIG_DIR: sandbox.config,
+    CLAUDE_PLUGIN_ROOT: plugin.dir,
+    CLAUDE_PLUGIN_DATA: data,
+    CLAUDE_PROJECT_DIR: sandbox.project,
+    ANTHROPIC_API_KEY: MADE_UP_KEY,
+    // No model is listening, and a program that calls one must not fall back to the vendor's.
+    ANTHROPIC_BASE_URL: "http://127.0.0.1:9",
+  };
+}
+
+/** Replaces `${NAME}`, `${NAME:-default}` and `${user_config.KEY}`, leaving unknown ones alone. */
+export function substitute(
+  text: string,
+  env: Record<string, string>,
+  plugin: StagedPlugin,
+): string {
+  const options = optionValues(plugin.inventory.options, plugin.options);
+  return text.replace(PLACEHOLDER, (whole, name: string, fallback?: string) => {
+    const key = /^user_config\.(.*)/.exec(name)?.[1];
+    if (key === undefined) return env[name] ?? fallback ?? whole;
+    const optional = plugin.inventory.options.some((o) => o.key === key && !o.required);
+    return String(options[key] ?? (optional ? "" : whole));
+  });
+}

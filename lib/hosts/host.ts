@@ -1,0 +1,150 @@
+import type { JsonObject } from "../base/json.ts";
+import type { Translator } from "../model/player.ts";
+import type { ScriptedModel } from "../model/scripted_model.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Evidence, HookRun, HostAccount, Loaded } from "./evidence.ts";
+import type {
+  DerivedTurn,
+  Finding,
+  HookPart,
+  Inventory,
+  OtherPart,
+  PromptPart,
+  ServerPart,
+  Trigger,
+  Verdict,
+} from "./part.ts";
+
+/** An installed host. */
+export interface HostProgram {
+  host: Host;
+  path: string;
+  version: string;
+  source: "PATH" | "cache";
+}
+
+/** What the user supplies for a plugin that needs it. */
+export interface Supplies {
+  env: Record<string, string>;
+  options: JsonObject;
+}
+
+export interface StagedPlugin {
+  inventory: Inventory;
+  /** The copy in the sandbox. */
+  dir: string;
+  options: JsonObject;
+}
+
+/** A sandbox with plugins in it, ready for a host. */
+export interface Stage {
+  program: HostProgram;
+  sandbox: Sandbox;
+  plugins: StagedPlugin[];
+  /** How long anything may go without a sign of life. */
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Session extends Stage {
+  model: ScriptedModel;
+  /** Starts empty. The driver fills it in as the host reports. */
+  loaded: Loaded;
+  /** Gives the turns. The driver calls it once `loaded` holds the MCP servers' tools. */
+  script(): DerivedTurn[];
+  onTurnEnd(index: number): void;
+}
+
+/** A program to start the way the host would. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+/** How to get one hook to run. */
+export interface HookPlan {
+  /** A failure here means that the hook can never fire. */
+  findings: Finding[];
+  /** Absent if only a replay is harmless or possible. */
+  trigger?: Trigger;
+  /** For when the host did not fire it: why not, and the subject of a typical payload. */
+  replay: { reason: string; subject: string; finding?: Finding };
+}
+
+/** What the host makes of one run of a hook. */
+export interface HookReply {
+  /** Whether the hook stopped the action or the session. */
+  blocked: boolean;
+  /** Text that the hook means the model to read. */
+  context: string[];
+  /** The reason given for a block. */
+  reason?: string;
+  /** Why output that is no context goes nowhere. */
+  note?: string;
+  /** Set if the host counts the run as an error. */
+  error?: string;
+  findings: Finding[];
+}
+
+export interface HookRules {
+  plan(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPlan;
+  /** Whether the hook's matcher takes this subject. */
+  fits(hook: HookPart, subject: string): boolean;
+  /** A typical payload for the hook's event. Makes any file that the payload names. */
+  payload(hook: HookPart, subject: string, stage: Stage): Promise<JsonObject>;
+  launch(hook: HookPart, plugin: StagedPlugin, stage: Stage): Launch;
+  readReply(hook: HookPart, run: HookRun): HookReply;
+  /** Why context did not arrive, if the host has a known reason. */
+  explainLoss(hook: HookPart, context: string): Finding | undefined;
+}
+
+/** The result of one of the host's own tools, such as its validator. */
+export interface SelfCheck {
+  id: string;
+  label: string;
+  findings: Finding[];
+  note?: string;
+}
+
+/** Everything that lab knows about one coding agent. */
+export interface Host {
+  /** Its name on lab's command line, and the name of its executable. */
+  id: string;
+  title: string;
+  /** The release that lab's tests run against. */
+  testedVersion: string;
+  npmPackage: string;
+  /** The executable in a `node_modules` folder that holds `npmPackage`, with no script run. */
+  executableIn(nodeModules: string): string | undefined;
+  /** The plugin manifest that is this host's own. */
+  manifest: string;
+  /** Paths that make a folder a plugin even without a manifest. */
+  pluginSigns: readonly string[];
+  /** Names that the host picks up from the folders above a project. */
+  readsFromParents: readonly string[];
+  /** Variables that would send the host to another model, login or configuration. */
+  reservedVariables: RegExp;
+  /** Variables that the host itself gives to a plugin's programs. */
+  ownVariables: RegExp;
+  /** The variables that stand for the plugin's folder in a command. */
+  rootVariables: readonly string[];
+  /** Matches the ways in which a plugin's code, or the host's errors, refer to an option. */
+  optionReference(key: string): RegExp;
+
+  inventory(dir: string, supplies: Supplies): Inventory;
+  /** Takes hooks out of a staged plugin, so that what they block can be tested. */
+  mute(plugin: StagedPlugin, parts: readonly (HookPart | OtherPart)[]): Promise<void>;
+  translator(stage: Stage, loaded: Loaded): Translator;
+  /** Runs the host through a session. Only an abort or a failure to start it rejects. */
+  drive(session: Session): Promise<HostAccount>;
+  selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]>;
+  hooks: HookRules;
+  serverLaunch(server: ServerPart, plugin: StagedPlugin, stage: Stage): Launch | undefined;
+  /** The line of a request that tells the model of a part. */
+  listing(part: PromptPart, requestText: string): string | undefined;
+  /** What the host's words on a failed use of a part mean, if it has a known meaning. */
+  explainUse(part: PromptPart, error: string): Finding | undefined;
+  judgeOther(part: OtherPart, plugin: Inventory, runs: readonly Evidence[]): Verdict;
+}

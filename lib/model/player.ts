@@ -1,0 +1,163 @@
+import type { JsonObject } from "../base/json.ts";
+import type { RequestView, ToolCall } from "../wire/dialect.ts";
+import type { Step, ToolStep } from "./script.ts";
+
+/** A request as the host sent it. */
+export interface Incoming {
+  headers: Headers;
+  body: JsonObject;
+  view: RequestView;
+}
+
+/** Who in the host is asking. */
+export interface Speaker {
+  kind: "main" | "subagent" | "compaction" | "auxiliary";
+  /** Tells subagents apart. */
+  agent?: string;
+}
+
+export type Call = Omit<ToolCall, "id">;
+
+/** Makes a step's next call from the request at hand, or gives `undefined` if none is needed. */
+export type Move = (request: Incoming) => Call | undefined;
+
+/** How one host is spoken to. */
+export interface Translator {
+  identify(request: Incoming): Speaker;
+  /** The call that performs a step, and calls that the host needs first, such as a read. */
+  translate(step: ToolStep): { before?: Move[]; call: (request: Incoming) => Call };
+  /** The answer to a request that the host makes for itself: a summary, a title, a verdict. */
+  housekeeping(request: Incoming, speaker: Speaker): { text?: string; call?: Call };
+}
+
+/** What the model does about one request. */
+export type Action =
+  | { text?: string; calls: ToolCall[] }
+  | { error: number; message: string }
+  | { interrupt: true };
+
+/** A step that the model has performed. */
+export interface PlayedStep extends ToolCall {
+  /** The index of the turn. */
+  turn: number;
+  step: ToolStep;
+  /** The subagent that made the call. */
+  agent?: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** What the host answered. Absent if the session ended first. */
+  result?: { text: string; isError: boolean };
+  /** Whether a hook or the permission system refused the call. */
+  blocked?: boolean;
+}
+
+interface Conversation {
+  steps: Step[];
+  /** Preparing moves that the first of `steps` still has to make. */
+  before?: Move[];
+}
+
+export const DEFAULT_REPLY = "Done.";
+
+/** Plays each turn's steps, one request at a time, keeping every subagent to its own script. */
+export class Player {
+  readonly played: PlayedStep[] = [];
+  turn = 0;
+  #main: Conversation = { steps: [] };
+  readonly #agents = new Map<string | undefined, Conversation>();
+  /** Subagents that were asked for and have not been heard from. */
+  readonly #expected: { prompt: string; steps: Step[] }[] = [];
+  readonly #translator: Translator;
+  readonly #closing: string;
+  #calls = 0;
+
+  /** `closing` is what the model says when it has no step left. */
+  constructor(translator: Translator, closing: string = DEFAULT_REPLY) {
+    this.#translator = translator;
+    this.#closing = closing;
+  }
+
+  /** Starts a turn, dropping whatever the one before did not get to. */
+  begin(turn: number, steps: readonly Step[] = []): void {
+    this.turn = turn;
+    this.#main = { steps: [...steps] };
+  }
+
+  respond(request: Incoming): { speaker: Speaker; action: Action } {
+    this.#collectResults(request.view);
+    const speaker = this.#translator.identify(request);
+    if (speaker.kind === "main" || speaker.kind === "subagent") {
+      return {
+        speaker,
+        action: this.#next(this.#conversation(speaker, request), request, speaker),
+      };
+    }
+    const { text, call } = this.#translator.housekeeping(request, speaker);
+    return { speaker, action: { text, calls: call ? [this.#number(call)] : [] } };
+  }
+
+  #collectResults({ blocks }: RequestView): void {
+    for (const played of this.played.filter(({ result }) => !result)) {
+      const block = blocks.find(({ callId }) => callId === played.id);
+      if (block) played.result = { text: block.text, isError: block.isError === true };
+    }
+  }
+
+  #conversation({ kind, agent }: Speaker, { view }: Incoming): Conversation {
+    if (kind === "main") return this.#main;
+    let conversation = this.#agents.get(agent);
+    if (!conversation) {
+      // A new subagent is known by its prompt. The longest wins, as one may hold another.
+      const [asked] = this.#expected
+        .filter(({ prompt }) => view.blocks.some(({ text }) => text.includes(prompt.trim())))
+        .sort((a, b) => b.prompt.length - a.prompt.length);
+      if (asked) this.#expected.splice(this.#expected.indexOf(asked), 1);
+      this.#agents.set(agent, conversation = { steps: [...asked?.steps ?? []] });
+    }
+    return conversation;
+  }
+
+  #next(conversation: Conversation, request: Incoming, speaker: Speaker): Action {
+    const said: string[] = [];
+    for (let step = conversation.steps[0]; step; step = conversation.steps[0]) {
+      if ("say" in step) {
+        said.push(step.say);
+        conversation.steps.shift();
+        continue;
+      }
+      // An error stays in place, so that the host's retries meet it too.
+      if ("error" in step) return { error: step.error, message: step.message ?? "Scripted error" };
+      if ("interrupt" in step) return step;
+      const group = "parallel" in step ? step.parallel : [step];
+      const calls = this.#perform(group, conversation, request, speaker);
+      return { text: said.join("\n") || undefined, calls };
+    }
+    return { text: said.join("\n") || this.#closing, calls: [] };
+  }
+
+  #perform(
+    group: readonly ToolStep[],
+    conversation: Conversation,
+    request: Incoming,
+    { agent }: Speaker,
+  ): ToolCall[] {
+    const plans = group.map((step) => ({ step, ...this.#translator.translate(step) }));
+    const before = conversation.before ??= plans.flatMap((plan) => plan.before ?? []);
+    for (let move = before.shift(); move; move = before.shift()) {
+      const call = move(request);
+      if (call) return [this.#number(call)];
+    }
+    conversation.steps.shift();
+    conversation.before = undefined;
+    return plans.map(({ step, call }) => {
+      const numbered = this.#number(call(request));
+      this.played.push({ ...numbered, turn: this.turn, step, agent, at: Date.now() });
+      if ("agent" in step) this.#expected.push({ prompt: step.prompt, steps: step.steps ?? [] });
+      return numbered;
+    });
+  }
+
+  #number(call: Call): ToolCall {
+    return { ...call, id: `toolu_lab_${String(++this.#calls).padStart(4, "0")}` };
+  }
+}

@@ -1,0 +1,83 @@
+import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { textOfRequest } from "../wire/dialect.ts";
+import { dialectAt } from "../wire/dialects.ts";
+import { estimateTokens } from "../wire/estimate_tokens.ts";
+import { Player, type Speaker, type Translator } from "./player.ts";
+
+/** The key that hosts are given. It opens nothing. */
+export const MADE_UP_KEY = "lab-made-up-key";
+
+/** Past this many requests in one turn the host is looping, and is answered with errors. */
+const MAX_REQUESTS_PER_TURN = 2000;
+
+/** A request that reached the scripted model. Its headers are not kept. */
+export interface ModelRequest extends Speaker {
+  /** The index of the turn. */
+  turn: number;
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** The API that it came in, such as "messages". */
+  dialect: string;
+  body: JsonObject;
+  /** Everything in it that the model can read. */
+  text: string;
+}
+
+/** A model API on loopback that plays a script and keeps every request. */
+export class ScriptedModel implements AsyncDisposable {
+  readonly requests: ModelRequest[] = [];
+  readonly player: Player;
+  /** Called when the script wants the user to interrupt. The reply is held back meanwhile. */
+  onInterrupt: () => void = () => {};
+  readonly #server: Deno.HttpServer<Deno.NetAddr>;
+  readonly #closing = Promise.withResolvers<void>();
+
+  /** `closing` is what the model says when it has no step left. */
+  constructor(translator: Translator, closing?: string) {
+    this.player = new Player(translator, closing);
+    this.#server = Deno.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      onListen(): void {},
+      onError: (error) => new Response(String(error), { status: 500 }),
+    }, (request) => this.#handle(request));
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${this.#server.addr.port}`;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#closing.resolve();
+    await this.#server.shutdown();
+  }
+
+  async #handle(request: Request): Promise<Response> {
+    const path = new URL(request.url).pathname;
+    const dialect = dialectAt(path);
+    if (!dialect || request.method !== "POST") return new Response("Not found", { status: 404 });
+    const raw = await request.text();
+    const body = tryParseJson(raw);
+    if (!isObject(body)) return dialect.error(400, "The body is not a JSON object");
+    const view = dialect.read(body);
+    const text = textOfRequest(view);
+    const schemas = view.tools.reduce((sum, tool) => sum + JSON.stringify(tool.schema).length, 0);
+    const input = estimateTokens(text.length + schemas);
+    if (dialect.route(path) === "count") return Response.json({ input_tokens: input });
+
+    const { turn } = this.player;
+    if (this.requests.at(-MAX_REQUESTS_PER_TURN)?.turn === turn) {
+      return dialect.error(500, "Too many requests in one turn");
+    }
+    const { speaker, action } = this.player.respond({ headers: request.headers, body, view });
+    this.requests.push({ ...speaker, turn, at: Date.now(), dialect: dialect.name, body, text });
+    if ("error" in action) return dialect.error(action.error, action.message);
+    if ("interrupt" in action) {
+      this.onInterrupt();
+      await this.#closing.promise;
+      return dialect.error(500, "Interrupted");
+    }
+    const output = estimateTokens(JSON.stringify(action).length);
+    return dialect.reply({ ...action, usage: { input, output } }, view);
+  }
+}

@@ -1,0 +1,69 @@
+import {
+  Client,
+  deserializeMessage,
+  serializeMessage,
+  type Transport,
+} from "../deps/mcp_client.ts";
+import { messageOf } from "../base/lab_error.ts";
+import { VERSION } from "../base/version.ts";
+import { within } from "../base/wait.ts";
+import type { Launch, Stage } from "../hosts/host.ts";
+import { MAX_SAMPLE_CALLS, sampleInput } from "../model/sample_input.ts";
+import type { Child } from "../sandbox/child.ts";
+
+/** One start of an MCP server, with lab as its client. */
+export interface ServerStart {
+  /** Why the handshake or the listing of tools failed. */
+  error?: string;
+  instructions?: string;
+  /** Lines on stdout that are not JSON-RPC. Hosts skip these silently, or break on them. */
+  noise: string[];
+  stderr: string;
+}
+
+/** Starts a stdio server, lists its tools, calls the read-only ones and watches its stdout. */
+export async function probeServer(launch: Launch, stage: Stage): Promise<ServerStart> {
+  const { sandbox, timeoutMs: timeout, signal } = stage;
+  const start: ServerStart = { noise: [], stderr: "" };
+  let child: Child | undefined;
+  const transport: Transport = {
+    start(): Promise<void> {
+      const { command, args, env, cwd } = launch;
+      child = sandbox.start(command, args, { env, cwd, interactive: true, onLine: receive });
+      child.ended.then(() => transport.onclose?.());
+      return Promise.resolve();
+    },
+    send: (message) => Promise.resolve(child?.write(serializeMessage(message))),
+    close: () => Promise.resolve(child?.closeInput()),
+  };
+  function receive(line: string): void {
+    try {
+      if (line.trim()) transport.onmessage?.(deserializeMessage(line));
+    } catch {
+      if (start.noise.length < 20) start.noise.push(line);
+    }
+  }
+
+  const client = new Client({ name: "lab", version: VERSION });
+  try {
+    await client.connect(transport, { timeout, signal });
+    start.instructions = client.getInstructions();
+    const offered = client.getServerCapabilities()?.tools;
+    const { tools } = offered ? await client.listTools({}, { timeout, signal }) : { tools: [] };
+    const readOnly = tools.filter((tool) => tool.annotations?.readOnlyHint);
+    // How a call ends is judged in the host. Here it only gives the server cause to print.
+    await Promise.allSettled(
+      readOnly.slice(0, MAX_SAMPLE_CALLS).map(({ name, inputSchema }) =>
+        client.callTool({ name, arguments: sampleInput(inputSchema) }, { timeout, signal })
+      ),
+    );
+  } catch (error) {
+    start.error = messageOf(error);
+  }
+  await client.close();
+  if (child) await within(child.ended, 200);
+  await child?.stop();
+  signal?.throwIfAborted();
+  if (child?.stdout.trim()) start.noise.push(child.stdout);
+  return { ...start, stderr: child?.stderr ?? "" };
+}

@@ -1,0 +1,129 @@
+import { basename, join } from "../deps/path.ts";
+import { asList, type JsonObject } from "../base/json.ts";
+import { LabError } from "../base/lab_error.ts";
+import { redactor, secretValues } from "../base/secrets.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { quoteAll } from "../base/text.ts";
+import type { HostProgram, Stage, Supplies } from "../hosts/host.ts";
+import type { Inventory, PluginOption } from "../hosts/part.ts";
+import { copyPlugin } from "../sandbox/copy_plugin.ts";
+import { PROXY_VARIABLES } from "../sandbox/environment.ts";
+import { Sandbox, STAGE_FOLDER } from "../sandbox/sandbox.ts";
+
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+/** What a plugin is given, and how long it may take. */
+export interface Conditions {
+  /** Variables to add to the sandbox's environment. */
+  env?: Record<string, string>;
+  /** Values for the options that the plugins declare. */
+  options?: JsonObject;
+  /** Lifts the refusing proxy. The model stays scripted. */
+  allowNetwork?: boolean;
+  /**
+   * How long the host may stay silent.
+   *
+   * @default {30000}
+   */
+  timeoutMs?: number;
+  /** Text to keep out of evidence, besides values whose names mark them as secret. */
+  secrets?: readonly string[];
+  /** Ends the run, with all its processes, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Everything that is needed to put plugins on a stage, any number of times. */
+export interface Setup extends Supplies {
+  program: HostProgram;
+  plugins: Inventory[];
+  allowNetwork: boolean;
+  timeoutMs: number;
+  redact(text: string): string;
+  signal?: AbortSignal;
+}
+
+/** Reads the plugins and checks what was supplied for them. Starts nothing. */
+export function prepare(program: HostProgram, dirs: readonly string[], given: Conditions): Setup {
+  const { env = {}, options = {}, allowNetwork = false, timeoutMs = DEFAULT_TIMEOUT_MS } = given;
+  for (const name of Object.keys(env)) checkVariable(name, program);
+  const plugins = dirs.map((dir) => program.host.inventory(dir, { env, options }));
+  const declared = plugins.flatMap((plugin) => plugin.options);
+  const secretOptions = declared.filter((option) => option.secret && option.key in options);
+  const redact = redactor([
+    ...given.secrets ?? [],
+    ...secretValues({ ...env, ...options }),
+    ...secretOptions.flatMap(({ key }) => asList(options[key]).map(String)),
+  ]);
+  for (const plugin of plugins) optionsFor(plugin, options);
+  return { program, plugins, env, options, allowNetwork, timeoutMs, redact, signal: given.signal };
+}
+
+/** Refuses an option that none of the plugins declares. */
+export function checkOptionsDeclared(options: JsonObject, plugins: readonly Inventory[]): void {
+  const keys = plugins.flatMap((plugin) => plugin.options.map((option) => option.key));
+  const unknown = Object.keys(options).find((key) => !keys.includes(key));
+  if (unknown === undefined) return;
+  throw new LabError(
+    `Cannot set the option "${unknown}": no plugin declares it`,
+    didYouMean(unknown, keys, keys.length ? `Use one of ${quoteAll(keys)}` : "Leave it out"),
+  );
+}
+
+/** Makes a sandbox with copies of the plugins. Disposing of it ends its processes and removes it. */
+export async function openStage(
+  setup: Setup,
+  files?: Record<string, string>,
+): Promise<Stage & AsyncDisposable> {
+  const { program, env, allowNetwork, timeoutMs, signal } = setup;
+  signal?.throwIfAborted();
+  const sandbox = new Sandbox({ env, allowNetwork, avoid: program.host.readsFromParents });
+  try {
+    const plugins = setup.plugins.map((inventory, index) => {
+      const name = basename(inventory.dir);
+      const taken = setup.plugins.slice(0, index).some(({ dir }) => basename(dir) === name);
+      const dir = join(sandbox.root, STAGE_FOLDER, taken ? String(index) : "", name);
+      return { inventory, dir, options: optionsFor(inventory, setup.options) };
+    });
+    for (const { inventory, dir } of plugins) await copyPlugin(inventory.dir, dir);
+    await sandbox.setUpProject(files);
+    const dispose = (): Promise<void> => sandbox[Symbol.asyncDispose]();
+    return { program, sandbox, plugins, timeoutMs, signal, [Symbol.asyncDispose]: dispose };
+  } catch (error) {
+    await sandbox[Symbol.asyncDispose]();
+    throw error;
+  }
+}
+
+function checkVariable(name: string, { host }: HostProgram): void {
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
+    throw new LabError("Cannot set a variable: its name is not valid", "Write NAME or NAME=VALUE");
+  }
+  if (PROXY_VARIABLES.includes(name) || name.toUpperCase() === "NO_PROXY") {
+    throw new LabError(`Cannot set ${name}: lab sets it`, "Pass --allow-network to use your own");
+  }
+  if (host.reservedVariables.test(name) || ["HOME", "TMPDIR", "LAB_SANDBOX"].includes(name)) {
+    throw new LabError(
+      `Cannot set ${name}: it would take ${host.title} out of the sandbox or off the scripted model`,
+      "Leave it out. If the plugin needs the value, have it read a variable of its own",
+    );
+  }
+}
+
+/** The supplied options that a plugin declares, with text converted to each one's type. */
+function optionsFor({ options }: Inventory, supplied: JsonObject): JsonObject {
+  return Object.fromEntries(
+    options.filter(({ key }) => Object.hasOwn(supplied, key))
+      .map((option) => [option.key, convert(option, supplied[option.key])]),
+  );
+}
+
+function convert({ key, type, multiple }: PluginOption, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  if (type === "number" && value.trim() && Number.isFinite(Number(value))) return Number(value);
+  if (type === "boolean" && /^(true|false)$/i.test(value)) return value.toLowerCase() === "true";
+  if (type !== "number" && type !== "boolean") return multiple ? value.split(",") : value;
+  throw new LabError(
+    `Cannot set the option "${key}": the value is not a ${type}`,
+    `Write --option ${key}=${type === "number" ? "3" : "true"}`,
+  );
+}

@@ -1,0 +1,120 @@
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { TIMED_OUT, within } from "../base/wait.ts";
+
+/** Only the end of longer output is kept. */
+const MAX_OUTPUT_CHARS = 8 * 1024 * 1024;
+/** A background process may hold the pipes open long after its parent has ended. */
+const DRAIN_MS = 300;
+const TERM_GRACE_MS = 2000;
+
+export interface ChildOptions {
+  cwd: string;
+  /** The whole environment; nothing is inherited. */
+  env: Record<string, string>;
+  /** Keeps stdin open for `write`. Otherwise it is closed from the start. */
+  interactive?: boolean;
+  /** Gets each line of stdout, which is then not kept in `stdout`. */
+  onLine?: (line: string) => void;
+}
+
+/** A running program. It leads its own process group, so a terminal's Ctrl-C reaches only lab. */
+export class Child {
+  stdout = "";
+  stderr = "";
+  /** Set once the program has ended and its output is read. */
+  status: Deno.CommandStatus | undefined;
+  readonly ended: Promise<Deno.CommandStatus>;
+  readonly #process: Deno.ChildProcess;
+  readonly #stdin: WritableStreamDefaultWriter<Uint8Array> | undefined;
+
+  constructor(command: string, args: readonly string[], options: ChildOptions) {
+    try {
+      this.#process = new Deno.Command(command, {
+        args: [...args],
+        cwd: options.cwd,
+        env: options.env,
+        clearEnv: true,
+        detached: Deno.build.os !== "windows",
+        stdin: options.interactive ? "piped" : "null",
+        stdout: "piped",
+        stderr: "piped",
+      }).spawn();
+    } catch (cause) {
+      const detail = messageOf(cause).replace(/^Failed to spawn '.*': /, "");
+      throw new LabError(
+        `Cannot start "${command}": ${detail.replace("entity not found", "not found")}`,
+        "Check that it is installed, executable and on PATH",
+        { cause },
+      );
+    }
+    this.#process.ref();
+    this.#stdin = options.interactive ? this.#process.stdin.getWriter() : undefined;
+    this.ended = this.#watch(options.onLine);
+  }
+
+  get pid(): number {
+    return this.#process.pid;
+  }
+
+  /** A program that has stopped reading is no error here: its exit status tells why. */
+  write(text: string): void {
+    this.#stdin?.write(new TextEncoder().encode(text)).catch(() => {});
+  }
+
+  closeInput(): void {
+    this.#stdin?.close().catch(() => {});
+  }
+
+  /** Asks the program to end, and kills it if it does not. */
+  async stop(): Promise<void> {
+    for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+      if (this.status) return;
+      try {
+        this.#process.kill(signal);
+      } catch {
+        // It ended just now.
+      }
+      await within(this.ended, TERM_GRACE_MS);
+    }
+  }
+
+  /** Waits for the end, and stops the program after `ms` or on abort. True if it ended itself. */
+  async finish(ms: number, signal?: AbortSignal): Promise<boolean> {
+    try {
+      return await within(this.ended, ms, signal) !== TIMED_OUT;
+    } finally {
+      await this.stop();
+    }
+  }
+
+  async #watch(onLine: ChildOptions["onLine"]): Promise<Deno.CommandStatus> {
+    const out = this.#process.stdout.getReader();
+    const err = this.#process.stderr.getReader();
+    const drained = Promise.all([
+      readText(out, (text) => {
+        this.stdout = (this.stdout + text).slice(-MAX_OUTPUT_CHARS);
+        if (!onLine || !text.includes("\n")) return;
+        const lines = this.stdout.split("\n");
+        this.stdout = lines.pop() ?? "";
+        lines.forEach((line) => onLine(line));
+      }),
+      readText(err, (text) => this.stderr = (this.stderr + text).slice(-MAX_OUTPUT_CHARS)),
+    ]);
+    const status = await this.#process.status;
+    await within(drained, DRAIN_MS);
+    await Promise.allSettled([out.cancel(), err.cancel(), this.#stdin?.abort()]);
+    return this.status = status;
+  }
+}
+
+async function readText(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  take: (text: string) => void,
+): Promise<void> {
+  const decoder = new TextDecoder();
+  while (true) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (!value) return;
+    take(decoder.decode(value, { stream: true }));
+  }
+}

@@ -1,0 +1,49 @@
+import { basename, dirname, join, relative } from "../deps/path.ts";
+import { isInside, statOf } from "../base/files.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { isOutputFolder } from "../base/output_folder.ts";
+
+/** Whether a file or folder of this name stays out of the copy. */
+export function isLeftOut(name: string): boolean {
+  if (/^\.env\.(example|sample|template)$/.test(name)) return false;
+  return name === ".git" || name === ".envrc" || /^\.env($|\.)/.test(name);
+}
+
+/**
+ * Copies a plugin without `.git`, `.env` files or lab's own output. No link in the copy leads out
+ * of it, so nothing that runs there can change the source by accident: a link within the plugin
+ * stays a link, and one that leaves it becomes a copy of its target.
+ */
+export async function copyPlugin(source: string, target: string): Promise<void> {
+  const root = Deno.realPathSync(source);
+
+  async function copyFolder(from: string, to: string, route: readonly string[]): Promise<void> {
+    Deno.mkdirSync(to, { recursive: true });
+    for (const { name, isSymlink } of Deno.readDirSync(from)) {
+      const info = statOf(join(from, name));
+      if (!info || isLeftOut(name)) continue;
+      const real = isSymlink ? Deno.realPathSync(join(from, name)) : join(from, name);
+      const copy = join(to, name);
+      if (isLeftOut(basename(real))) continue;
+      if (isSymlink && isInside(root, real)) {
+        Deno.symlinkSync(relative(dirname(copy), join(target, relative(root, real))) || ".", copy);
+      } else if (info.isFile) {
+        Deno.copyFileSync(real, copy);
+      } else if (info.isDirectory && !isOutputFolder(real)) {
+        const loops = [...route, target].some((folder) => isInside(real, folder));
+        if (!loops) await copyFolder(real, copy, [...route, real]);
+      }
+    }
+  }
+
+  try {
+    await copyFolder(root, target, [root]);
+  } catch (cause) {
+    const detail = cause instanceof Error ? cause.message : messageOf(cause);
+    throw new LabError(
+      `Cannot copy the plugin "${source}": ${detail}`,
+      "Check that its files are readable and that the temp folder has room",
+      { cause },
+    );
+  }
+}

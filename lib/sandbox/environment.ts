@@ -1,0 +1,67 @@
+import { carriesLogin } from "../base/secrets.ts";
+
+/** What programs need to start at all. */
+const BASICS = [
+  "PATH",
+  "LANG",
+  "LC_ALL",
+  "LC_CTYPE",
+  "TZ",
+  "USER",
+  "LOGNAME",
+  "PATHEXT",
+  "SystemRoot",
+  "SystemDrive",
+  "ComSpec",
+];
+
+export const PROXY_VARIABLES: readonly string[] = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"]
+  .flatMap((name) => [name, name.toLowerCase()]);
+
+const CERTIFICATES = [
+  "SSL_CERT_FILE",
+  "SSL_CERT_DIR",
+  "NODE_EXTRA_CA_CERTS",
+  "REQUESTS_CA_BUNDLE",
+  "CURL_CA_BUNDLE",
+  "GIT_SSL_CAINFO",
+  "DENO_CERT",
+];
+
+const LOOPBACK = "127.0.0.1,localhost,::1";
+
+/** The named variables of lab's own environment, less any value that holds a login. */
+export function inherit(names: readonly string[]): Record<string, string> {
+  return Object.fromEntries(names.flatMap((name) => {
+    const value = Deno.env.get(name);
+    return value === undefined || carriesLogin(value) ? [] : [[name, value]];
+  }));
+}
+
+/** An environment in which every per-user location lies in `home` or `tmp`. */
+export function isolatedEnvironment(home: string, tmp: string): Record<string, string> {
+  const windows: Record<string, string> = Deno.build.os === "windows"
+    ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: tmp, TMP: tmp }
+    : {};
+  return { ...inherit(BASICS), HOME: home, TMPDIR: tmp, ...windows };
+}
+
+/** Sends all but loopback traffic to `proxy`; without one, hands on the user's network set-up. */
+export function networkEnvironment(proxy: string | undefined): Record<string, string> {
+  if (proxy === undefined) {
+    const direct = [LOOPBACK, Deno.env.get("NO_PROXY") ?? Deno.env.get("no_proxy")]
+      .filter(Boolean).join(",");
+    return {
+      ...inherit([...PROXY_VARIABLES, ...CERTIFICATES]),
+      NO_PROXY: direct,
+      no_proxy: direct,
+    };
+  }
+  return {
+    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, proxy])),
+    NO_PROXY: LOOPBACK,
+    no_proxy: LOOPBACK,
+    // Node's fetch ignores proxy variables unless told otherwise (Node 22.21 and later).
+    NODE_USE_ENV_PROXY: "1",
+  };
+}

@@ -1,0 +1,104 @@
+// Finds and ends what a run left behind. Hosts start commands in sessions of their own and `nohup`
+// outlives its parent, so neither a process group nor the parent chain finds them all. What every
+// descendant inherits is the environment, and that names the sandbox.
+import { namesIn, textOf } from "../base/files.ts";
+import { poll } from "../base/wait.ts";
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The program's name, without its arguments. */
+  name: string;
+  /** Whether its environment holds one of the marks. */
+  marked: boolean;
+}
+
+/**
+ * Ends, by id, each process whose environment holds one of `marks` (`NAME=value`), and those that
+ * descend from one or share its group. Gives those that had not ended by themselves after `graceMs`.
+ */
+export async function endMarkedProcesses(
+  marks: readonly string[],
+  graceMs = 0,
+): Promise<ProcessInfo[]> {
+  let found: ProcessInfo[] = [];
+  await poll(async () => (found = await ownedProcesses(marks, found)).length === 0, graceMs);
+  let known = found;
+  for (const signal of ["SIGTERM", "SIGKILL", "SIGKILL"] as const) {
+    if (known.length === 0) break;
+    for (const { pid } of known) {
+      try {
+        Deno.kill(pid, signal);
+      } catch {
+        // It ended just now.
+      }
+    }
+    await poll(async () => (known = await ownedProcesses(marks, known)).length === 0, 1000);
+  }
+  return found;
+}
+
+/** The processes of `table` that are marked or `known`, or tied to one that is. */
+export function selectOwned(
+  table: readonly ProcessInfo[],
+  known: readonly ProcessInfo[] = [],
+): ProcessInfo[] {
+  const ownGroup = table.find(({ pid }) => pid === Deno.pid)?.group;
+  const owned = new Set(
+    table.filter((row) =>
+      row.marked || known.some(({ pid, group }) => pid === row.pid && group === row.group)
+    ),
+  );
+  // A set visits what is added to it while it is being iterated.
+  for (const member of owned) {
+    for (const row of table) {
+      const sameGroup = row.group === member.group && row.group !== ownGroup;
+      if (row.parent === member.pid || sameGroup) owned.add(row);
+    }
+  }
+  return [...owned].filter(({ pid }) => pid !== Deno.pid);
+}
+
+async function ownedProcesses(
+  marks: readonly string[],
+  known?: readonly ProcessInfo[],
+): Promise<ProcessInfo[]> {
+  if (Deno.build.os === "windows") return [];
+  return selectOwned(textOf("/proc/self/stat") ? readProc(marks) : await readPs(marks), known);
+}
+
+function readProc(marks: readonly string[]): ProcessInfo[] {
+  return namesIn("/proc").filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
+    const stat = /^\d+ \((.*)\) (\S) (\d+) (\d+)/s.exec(textOf(`/proc/${pid}/stat`) ?? "");
+    if (!stat || stat[2] === "Z" || stat[4] === "0") return [];
+    const environment = `\0${textOf(`/proc/${pid}/environ`) ?? ""}`;
+    return [{
+      pid: Number(pid),
+      parent: Number(stat[3]),
+      group: Number(stat[4]),
+      name: stat[1] ?? "",
+      marked: marks.some((mark) => environment.includes(`\0${mark}\0`)),
+    }];
+  });
+}
+
+/** The process table from `ps`, for systems where /proc cannot be read. */
+export async function readPs(marks: readonly string[]): Promise<ProcessInfo[]> {
+  const flags = Deno.build.os === "darwin" ? "-axwwEo" : "axwweo";
+  const { stdout } = await new Deno.Command("ps", {
+    args: [flags, "pid=,ppid=,pgid=,stat=,command="],
+    signal: AbortSignal.timeout(10_000),
+  }).output();
+  return new TextDecoder().decode(stdout).split("\n").flatMap((line) => {
+    const row = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)/.exec(line);
+    if (!row || row[4]?.startsWith("Z")) return [];
+    return [{
+      pid: Number(row[1]),
+      parent: Number(row[2]),
+      group: Number(row[3]),
+      name: row[5]?.split("/").at(-1) ?? "",
+      marked: marks.some((mark) => `${line} `.includes(` ${mark} `)),
+    }];
+  });
+}

@@ -1,0 +1,69 @@
+import type { JsonObject, JsonPath } from "../base/json.ts";
+
+/** A stretch of a request that the model reads. */
+export interface Block {
+  role: "system" | "user" | "assistant" | "tool";
+  text: string;
+  /** Where the block stands in the request body. */
+  path: JsonPath;
+  /** On a tool's result: the call that it answers. */
+  callId?: string;
+  isError?: boolean;
+}
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  schema: JsonObject;
+  path: JsonPath;
+}
+
+/** A model request, whichever API it came in. */
+export interface RequestView {
+  model: string;
+  stream: boolean;
+  tools: ToolDefinition[];
+  blocks: Block[];
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: JsonObject;
+}
+
+/** One assistant message. */
+export interface Reply {
+  text?: string;
+  calls: ToolCall[];
+  usage: { input: number; output: number };
+}
+
+/** A model API: how to read its requests and write its replies. */
+export interface Dialect {
+  name: string;
+  /** What a request to this URL path asks for, if the path is this API's. */
+  route(path: string): "generate" | "count" | undefined;
+  read(body: JsonObject): RequestView;
+  reply(reply: Reply, request: RequestView): Response;
+  error(status: number, message: string): Response;
+}
+
+/** Everything that the model can read in a request, as one text. */
+export function textOfRequest(view: RequestView): string {
+  return [
+    ...view.tools.map((tool) => `${tool.name}\n${tool.description}`),
+    ...view.blocks.map((block) => block.text),
+  ].join("\n");
+}
+
+/** A reply of server-sent events, each named after its `type` if it has one. */
+export function eventStream(events: readonly (JsonObject | string)[]): Response {
+  const frames = events.map((event) => {
+    if (typeof event === "string") return `data: ${event}\n\n`;
+    return `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
+  });
+  return new Response(ReadableStream.from(frames).pipeThrough(new TextEncoderStream()), {
+    headers: { "content-type": "text/event-stream", "cache-control": "no-cache" },
+  });
+}

@@ -1,0 +1,24 @@
+/**
+ * Runs coding-agent plugins in their real hosts, offline, from your own tests.
+ *
+ * ```ts ignore
+ * import { assertRun, run } from "./mod.ts";
+ *
+ * Deno.test("the guard blocks a force push", async () => {
+ *   const steps = [{ shell: "git push --force", expect: { blocked: true } }];
+ *   assertRun(await run({ turns: [{ prompt: "Push", steps }] }, { plugins: "." }));
+ * });
+ * ```
+ *
+ * @module
+ */
+export { LabError } from "./lib/base/lab_error.ts";
+export type { CheckResult, Status, TestReport } from "./lib/harness/result.ts";
+export { type TestOptions, testPlugins } from "./lib/harness/test_plugins.ts";
+export type { Evidence, Expectation, HookRun, TurnOutcome } from "./lib/hosts/evidence.ts";
+export type { Fact, Facts, Finding } from "./lib/hosts/part.ts";
+export type { PlayedStep } from "./lib/model/player.ts";
+export type { Step, StepExpectation, ToolStep, Turn, TurnExpectation } from "./lib/model/script.ts";
+export type { ModelRequest } from "./lib/model/scripted_model.ts";
+export { assertRun, run, type RunOptions } from "./lib/run/run.ts";
+export { readScenario, type Scenario } from "./lib/run/scenario.ts";

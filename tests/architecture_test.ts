@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { dirname, join, normalize } from "node:path";
+import { readTree, REPO } from "./support/lab.ts";
+
+/** Folders of one row may not import each other. */
+const LAYERS = [
+  ["cli"],
+  ["view"],
+  ["harness", "capture", "probe", "schema", "eval"],
+  ["run"],
+  ["sizing"],
+  ["hosts"],
+  ["model"],
+  ["sandbox"],
+  ["wire"],
+  ["base"],
+  ["deps"],
+];
+
+const sources = Object.entries(readTree(join(REPO, "lib"))).filter(([file]) =>
+  file.endsWith(".ts")
+);
+const folderOf = (file) => file.split("/")[0];
+const layerOf = (file) => LAYERS.findIndex((row) => row.includes(folderOf(file)));
+const imports = sources.flatMap(([file, text]) =>
+  [...text.matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"([^"]+)"/gm)].map((
+    [, target],
+  ) => ({ file, target }))
+);
+
+Deno.test("imports point down the layers", () => {
+  assert.ok(imports.length > 100);
+  const wrong = imports.filter(({ file, target }) => {
+    if (!target.startsWith(".")) return folderOf(file) !== "deps";
+    const to = normalize(join(dirname(file), target));
+    if (to === "../deno.json" || folderOf(to) === folderOf(file)) return false;
+    return layerOf(file) === -1 || layerOf(to) <= layerOf(file);
+  });
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("only the table of hosts reaches into a host's folder", () => {
+  const wrong = imports.filter(({ file, target }) => {
+    const host = /^hosts\/\w+\//.exec(normalize(join(dirname(file), target)))?.[0];
+    return host && !file.startsWith(host) && file !== "hosts/table.ts";
+  });
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("only cli/ prints or exits", () => {
+  const wrong = sources.filter(([file, text]) =>
+    folderOf(file) !== "cli" && /\bconsole\.\w+\(|Deno\.(exit\(|stdout|stderr)/.test(text)
+  );
+  assert.deepEqual(wrong.map(([file]) => file), []);
+});

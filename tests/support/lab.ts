@@ -1,0 +1,94 @@
+// Starts lab as a user would, but with a scratch home and an environment built from nothing.
+import { dirname, join } from "node:path";
+import { claude } from "../../lib/hosts/claude/mod.ts";
+
+export const REPO = join(import.meta.dirname, "..", "..");
+export const CLAUDE = `claude@${claude.testedVersion}`;
+
+const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
+const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
+
+/** A scratch folder with a home, a temp folder, and a cache that shares the fetched hosts. */
+export function scratch(files = {}) {
+  const dir = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "labtest-" }));
+  for (const name of ["home", "tmp", "cache", "work"]) Deno.mkdirSync(join(dir, name));
+  Deno.symlinkSync(join(REPO, ".cache", "hosts"), join(dir, "cache", "hosts"));
+  const work = join(dir, "work");
+  writeFiles(work, files);
+  const env = {
+    PATH: Deno.env.get("PATH"),
+    HOME: join(dir, "home"),
+    TMPDIR: join(dir, "tmp"),
+    LAB_CACHE_DIR: join(dir, "cache"),
+    DENO_DIR,
+    DENO_NO_UPDATE_CHECK: "1",
+    NO_COLOR: "1",
+  };
+  const start = (command, args, options = {}) =>
+    new Deno.Command(command, {
+      args,
+      cwd: work,
+      stdin: "null",
+      stdout: "piped",
+      stderr: "piped",
+      ...options,
+      clearEnv: true,
+      env: { ...env, ...options.env },
+    }).spawn();
+  const spawn = (args, options) => start(Deno.execPath(), [...LAB_ARGS, ...args], options);
+  return {
+    dir,
+    work,
+    env,
+    start,
+    spawn,
+    lab: (args, options) => finish(spawn(args, options)),
+    [Symbol.dispose]: () => Deno.removeSync(dir, { recursive: true }),
+  };
+}
+
+/** What follows `deno` to start lab. */
+export const LAB_ARGS = ["run", "-A", "--config", join(REPO, "deno.json"), join(REPO, "main.ts")];
+
+export async function finish(child) {
+  const { code, stdout, stderr } = await child.output();
+  const decode = (bytes) => new TextDecoder().decode(bytes);
+  return { code, stdout: decode(stdout), stderr: decode(stderr) };
+}
+
+/** Objects are written as JSON. A file that starts with #! is executable, unless `{ text, mode }`. */
+export function writeFiles(dir, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(dir, name);
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    if (content instanceof Uint8Array) {
+      Deno.writeFileSync(path, content);
+      continue;
+    }
+    const text = typeof content === "string" ? content : content.text ?? JSON.stringify(content);
+    Deno.writeTextFileSync(path, text);
+    Deno.chmodSync(path, content.mode ?? (text.startsWith("#!") ? 0o755 : 0o644));
+  }
+}
+
+/** The text of every file below a folder, by path. Links are not followed. */
+export function readTree(dir, prefix = "") {
+  return Object.fromEntries([...Deno.readDirSync(dir)].flatMap(({ name, isDirectory, isFile }) => {
+    if (isDirectory) return Object.entries(readTree(join(dir, name), `${prefix}${name}/`));
+    return isFile ? [[prefix + name, Deno.readTextFileSync(join(dir, name))]] : [];
+  }));
+}
+
+export function isRunning(pid) {
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", String(pid)] })
+    .outputSync();
+  return /^\s*[^Z\s]/.test(new TextDecoder().decode(stdout));
+}
+
+export async function eventually(condition, what, ms = 60_000) {
+  const deadline = Date.now() + ms;
+  while (!await condition()) {
+    if (Date.now() > deadline) throw new Error(`Waited ${ms} ms in vain for ${what}`);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
