@@ -21,7 +21,7 @@ function hookResults(report) {
 Deno.test("lab test fires hooks through their own events, and finds their context", async () => {
   const speaking = {
     SessionStart: ["startup", "compact", "clear", "resume"],
-    Setup: ["init"],
+
     UserPromptSubmit: [undefined],
     UserPromptExpansion: [undefined],
     PreToolUse: ["Bash", "Edit|Write", "Read", "Task", "Grep", "Skill", "mcp__plugin_p_s__look"],
@@ -32,7 +32,7 @@ Deno.test("lab test fires hooks through their own events, and finds their contex
     PostModelSwitch: [undefined],
   };
   const silent =
-    `SessionEnd InstructionsLoaded PermissionRequest PreSkillShellCommand MessageDisplay
+    `Setup SessionEnd InstructionsLoaded PermissionRequest PreSkillShellCommand MessageDisplay
     Stop StopFailure Interrupt SubagentStop PreCompact PostCompact PreModelSwitch TaskCreated
     TaskCompleted ConfigChange`.split(/\s+/);
   const report = await labTest(plugin({

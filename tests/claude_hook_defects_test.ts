@@ -81,6 +81,7 @@ Deno.test("lab test tells apart hooks that fail side by side on one event", asyn
     [`echo banner; ${reply({ decision: "block" })}`, "fail", /not one valid JSON object/],
     ["no-such-program", "fail", /program "no-such-program" was not found/],
     [`${ROOT}/go.sh || true`, "fail", /is not quoted/],
+    [`'${ROOT}/go.sh'`, "fail", /not in single ones/],
     ["./go.sh", "fail", /in the user's project, not in the plugin/],
     [`"${ROOT}/inner.sh"`, "fail", /path is not quoted/],
     ["echo ${user_config.name}", "fail", /shell-form/],
@@ -152,11 +153,13 @@ Deno.test("lab test reports context that is cut, repeated or dropped", async () 
       always("echo Said in the background", { async: true }),
     ],
     PostToolUse: [on("Bash", "echo Remember the tests")],
+    Setup: [always(context("Setup", "Said at set-up"))],
   })));
   const cut = report.expect("hook:SessionStart", "fail", /12,099 characters.*only a preview/);
   assert.equal(facts(cut), "pass pass fail");
   report.expect("hook:SessionStart#2", "warn", /in one request 2 times/);
   report.expect("hook:SessionStart#4", "warn", /drops the plain output/);
+  report.expect("hook:Setup", "fail", /never sends it/);
   const plain = report.expect("hook:PostToolUse:Bash", "pass", /does not go to the model/);
   assert.equal(facts(plain), "pass pass skipped");
 });

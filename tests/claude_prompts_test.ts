@@ -24,7 +24,10 @@ Deno.test("lab test passes skills, commands, agents and styles in every form", a
       "description: Shows the log\nargument-hint: [from] [to]\nallowed-tools: Bash(git log *)",
       "The last commit: !`git log --oneline`\nSum it up.",
     ),
-    "agents/file-name.md": markdown("name: judge\ndescription: Judges", "You judge."),
+    "agents/file-name.md": markdown(
+      "name: judge\ndescription: Judges <function calls>",
+      "You judge.",
+    ),
     "agents/team/slow.md": markdown(
       "name: slow\ndescription: Works alone\nbackground: true",
       "You wait.",
@@ -122,6 +125,15 @@ Deno.test("lab test says why a command's text was never sent", async () => {
       "description: d\nallowed-tools: Bash",
       `Ran: !\`"${ROOT}/gone.sh"\``,
     ),
+    "go.sh": "#!/bin/sh\n",
+    "commands/spaced.md": markdown(
+      `description: d\nallowed-tools: Bash(${ROOT}/go.sh *)`,
+      `Ran: !\`"${ROOT}/go.sh" x\``,
+    ),
+    "commands/quoted.md": markdown(
+      `description: d\nallowed-tools: Bash("${ROOT}/go.sh" *)`,
+      `Ran: !\`"${ROOT}/go.sh" x\``,
+    ),
     "commands/needy.md": markdown(
       "description: d\nallowed-tools: Bash",
       "Read: !`cat package.json`",
@@ -132,6 +144,8 @@ Deno.test("lab test says why a command's text was never sent", async () => {
     "pass fail skipped",
   );
   report.expect("command:missing", "fail", /gone.sh is not in the plugin/);
+  report.expect("command:spaced", "fail", /Quote the path in allowed-tools/);
+  report.expect("command:quoted", "pass");
   report.expect("command:needy", "warn", /failed in an empty project[^]*package.json/);
 });
 

@@ -101,11 +101,13 @@ Deno.test("--only runs some checks, and --waive turns a failure into a warning",
 
 Deno.test("--watch runs again on a change, and not on its own output", async () => {
   using box = scratch(HALF_BROKEN);
-  const log = join(box.dir, "log");
+  let log = "";
   const args = ["test", "--host", CLAUDE, "--watch", "--only", "hooks", "--out", "runs"];
   const child = box.spawn(args, { stderr: "null" });
-  const copied = child.stdout.pipeTo(Deno.createSync(log).writable);
-  const tallies = () => Deno.readTextFileSync(log).match(/\d passed, \d failed/g) ?? [];
+  const copied = child.stdout.pipeThrough(new TextDecoderStream()).pipeTo(
+    new WritableStream({ write: (text) => void (log += text) }),
+  );
+  const tallies = () => log.match(/\d passed, \d failed/g) ?? [];
   try {
     await eventually(() => tallies().length === 1, "the first run");
     writeFiles(box.work, hooks({ Stop: [always("true")] }));

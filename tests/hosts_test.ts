@@ -29,7 +29,7 @@ async function registry(box, says = "1.2.3") {
     });
   });
   const url = `http://127.0.0.1:${server.addr.port}`;
-  writeFiles(box.env.HOME, { ".npmrc": `registry=${url}/\nupdate-notifier=false\n` });
+  writeFiles(box.env.HOME, { ".npmrc": `@anthropic-ai:registry=${url}/\nupdate-notifier=false\n` });
   const cache = join(box.dir, "own cache");
   return Object.assign(state, {
     env: { LAB_CACHE_DIR: cache },

@@ -82,7 +82,7 @@ Deno.test("a scenario plays every kind of step and checks every kind of expectat
       },
     ],
   });
-  report.expect("scenario:own", "pass", /7 turns, 19 expectations held/);
+  report.expect("scenario:own", "pass", /7 turns, 20 expectations held/);
   assert.equal(report.results.length, 1);
 });
 
@@ -145,7 +145,15 @@ Deno.test("mod.ts offers the same run to Deno.test", async () => {
         assert.throws(() => assertRun(evidence), /did not reach the model/);
       });`,
   });
-  const args = ["test", "-A", "--sanitize-ops", "--sanitize-resources", "own_test.ts"];
+  const args = [
+    "test",
+    "-A",
+    "--config",
+    join(REPO, "deno.json"),
+    "--sanitize-ops",
+    "--sanitize-resources",
+    "own_test.ts",
+  ];
   const { code, stdout, stderr } = await finish(box.start(Deno.execPath(), args));
   assert.equal(code, 0, stdout + stderr);
   assert.match(stdout, /2 passed/);

@@ -1,6 +1,12 @@
-/** The last lines of some output, bounded in lines and in length. */
+export function stripColours(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[[\d;]*m/g, "");
+}
+
+/** The last lines of some output, bounded. Of a stack trace only the first frame is kept. */
 export function tail(text: string, lines = 8, chars = 1200): string {
-  const end = text.trimEnd().split("\n").filter((line) => line.trim()).slice(-lines).join("\n");
+  const end = stripColours(text.slice(-100_000)).replace(/(^ +at .*\n)( +at .*(\n|$))+/gm, "$1")
+    .trimEnd().split("\n").filter((line) => line.trim()).slice(-lines).join("\n");
   return end.length > chars ? `…${end.slice(-chars)}` : end;
 }
 

@@ -1,4 +1,5 @@
 import { styleText } from "../deps/util.ts";
+import { stripColours } from "../base/text.ts";
 
 export type Style = "red" | "green" | "yellow" | "dim" | "bold";
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
@@ -41,8 +42,7 @@ export function paint(style: Style, text: string, stream: Stream = Deno.stdout):
 
 /** Makes other programs' text safe to print: colours go, and other control characters show. */
 export function printable(text: string): string {
-  // deno-lint-ignore no-control-regex
-  return text.replace(/\x1b\[[\d;]*m/g, "").replace(
+  return stripColours(text).replace(
     /[^\P{Cc}\n\t]/gu,
     (character) =>
       character === "\r" ? "\\r" : `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`,
@@ -51,8 +51,7 @@ export function printable(text: string): string {
 
 /** Pads each cell but the last to its column's width. */
 export function alignColumns(rows: readonly (readonly string[])[], gap = "  "): string[] {
-  // deno-lint-ignore no-control-regex
-  const width = (cell = ""): number => [...cell.replace(/\x1b\[[\d;]*m/g, "")].length;
+  const width = (cell = ""): number => [...stripColours(cell)].length;
   const widths: number[] = [];
   for (const row of rows) {
     row.slice(0, -1).forEach((cell, i) => widths[i] = Math.max(widths[i] ?? 0, width(cell)));

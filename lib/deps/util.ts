@@ -1,1 +1,1 @@
-export { parseArgs, stripVTControlCharacters, styleText } from "node:util";
+export { parseArgs, styleText } from "node:util";

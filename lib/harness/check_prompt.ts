@@ -28,7 +28,11 @@ import {
 export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
   const findings = [...ownFindings(part, observed), ...findTwin(part, observed)];
   const names = loadedOf(observed).prompts?.[part.kind];
-  if (names && !names.includes(part.hostName)) {
+  const uses = usesOf(part, observed.rounds);
+  const use = uses.find(({ outcome }) => outcome === "done") ?? uses.at(-1);
+  // A skill that only the model may use is missing from the host's list, and works.
+  const usedByModel = part.trigger?.steps && use?.outcome === "done";
+  if (names && !names.includes(part.hostName) && !usedByModel) {
     const unexplained = fail(
       `The host did not load it as "${part.hostName}"`,
       `Check the name and the frontmatter of ${part.file}`,
@@ -37,13 +41,9 @@ export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
     return { facts: notLoaded(), findings: explained ? findings : [unexplained, ...findings] };
   }
 
-  const uses = usesOf(part, observed.rounds);
-  const use = uses.find(({ outcome }) => outcome === "done") ?? uses.at(-1);
   const loaded = names || use?.outcome === "done" ? seen() : unseen("the host did not say");
   const ran = judgeUse(part, use, observed);
-  const listing = findings.some(({ status }) => status === "fail")
-    ? []
-    : judgeListing(part, observed);
+
   let reached = unseen("it was not used");
   if (use?.outcome === "done") {
     const lost = part.fixedLines.find((line) => !findInRequests(use.requests, [line]));
@@ -58,6 +58,9 @@ export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
       ));
     }
   }
+  const listing = findings.some(({ status }) => status === "fail")
+    ? []
+    : judgeListing(part, observed);
   if (listing.some(({ status }) => status === "fail")) reached = missed("not listed");
   return {
     facts: { loaded, ran: ran.fact, reached },
@@ -132,7 +135,7 @@ function judgeListing(part: PromptPart, observed: Observations): Finding[] {
     return [fail("It is not listed to the model", `Check the frontmatter of ${part.file}`)];
   }
   // Escapes and quotes change on the way, so only plain words are compared.
-  const words = (text: string): string => squash(text.replace(/\\n|[^\p{L}\p{N}]+/gu, " "));
+  const words = (text: string): string => squash(text.replace(/\\n|&\w+;|[^\p{L}\p{N}]+/gu, " "));
   if (!part.description || findInRequests(requests, [part.description])) return [];
   if (requests.some(({ text }) => words(text).includes(words(part.description)))) return [];
   const whole = words(line).includes(words(part.description).slice(0, 20));

@@ -60,7 +60,7 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
       ),
     );
   }
-  if (server.slowHandshake) {
+  if (server.slowHandshake && starts[0]?.answersDiscover === false) {
     findings.push(warn(
       "It does not answer server/discover, so a session starts without its tools",
       "Answer any method that it does not know with the error -32601",
@@ -78,10 +78,7 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
   } else if (hidden) {
     reached = missed(`${hidden.name} is hidden`);
     findings.push(fail(`The model is not told of "${hidden.name}"`, "Check its name and schema"));
-  } else if (
-    instructions &&
-    !findInRequests(requests, [instructions.replace(/\S*\/\S*/g, "\0").split("\0")[0] ?? ""])
-  ) {
+  } else if (instructions && !findInRequests(requests, withoutPaths(instructions))) {
     const cause = `Not all of its instructions reach the model (${
       count(instructions.length, "character")
     })`;
@@ -96,6 +93,11 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
   ].join(", ");
   const ran = fatal && !part.lacks[0] ? missed("died on a call") : seen(note);
   return { facts: { loaded: seen(), ran, reached }, findings };
+}
+
+/** The instructions come from a start in another sandbox, so any path in them differs. */
+function withoutPaths(text: string): string[] {
+  return text.split(/\S*\/\S*/);
 }
 
 function whyNotConnected(

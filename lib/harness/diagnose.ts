@@ -13,7 +13,7 @@ const [BEFORE_SPACE, AFTER_SPACE] = STAGE_FOLDER.split(" ");
 const SPLIT_PATH = new RegExp(`/${BEFORE_SPACE}(?!( |%20|\\\\ )${AFTER_SPACE})`);
 const NOT_FOUND = /not found|no such file|cannot (open|find)|can't open|ENOENT/i;
 const MISSING_PROGRAM = [
-  /([^\s:]+): (?:command )?not found/,
+  /([^\s:"]+): (?:command )?not found/,
   /env: ['‘]?([^\s'’:]+)['’]?: No such file/,
   /not found in \$PATH: "([^"]+)"/,
   /Cannot start "([^"]+)": not found/,
@@ -23,7 +23,7 @@ const MISSING_MODULE = /Cannot find (?:module|package) '([^']+)'|No module named
 /** What shells and interpreters print when they, and not the hook's author, choose the exit code. */
 const CRASH = new RegExp(
   [
-    /^\S*(sh|\.\w+): (line )?\d+: .*(syntax error|unexpected|not found|illegal|bad |can't|cannot |not set|unbound)/
+    /(sh|\.\w+): (line )?\d+: .*(syntax error|unexpected|not found|illegal|bad |can't|cannot |not set|unbound)/
       .source,
     /^\S*(sh|python[\d.]*|awk|grep|sed|ls|cat|cd): .*(can't open|cannot |no such file|syntax error)/
       .source,
@@ -59,6 +59,9 @@ export function findScriptDefect(
         : "Put double quotes around each variable that holds a path, in the script too",
       end,
     );
+  }
+  if (stderr.includes(`${root}/`) && NOT_FOUND.test(stderr)) {
+    return fail(`${root} was not expanded`, "Put it in double quotes, not in single ones", end);
   }
   const complains = (file: string): boolean => stderr.includes(basename(file));
   const missing = files.find((file) =>
@@ -124,7 +127,7 @@ export function findMissingDependency(stderr: string): Finding | undefined {
     return fail(
       `It cannot import "${node ?? python}"`,
       "Ship it with the plugin, or install it before it is needed",
-      tail(stderr.replace(/^\s+at .*\n/gm, "")),
+      tail(stderr),
     );
   }
   const program = MISSING_PROGRAM.map((pattern) => pattern.exec(stderr)?.[1]).find(Boolean);

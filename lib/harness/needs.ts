@@ -77,7 +77,8 @@ function unsetVariables(code: string, { setup, host }: Observations): string[] {
     /(?:\$\{?|env\.|(?:env|environ|ENV)(?:\.get|\.fetch)?[[(]["'])([A-Z][A-Z0-9_]{2,})/g;
   const given = { ...isolatedEnvironment("", ""), PWD: "", ...setup.env };
   return unique([...code.matchAll(reads)].map((match) => match[1] ?? "")).filter((name) =>
-    !(name in given) && !host.ownVariables.test(name) && !/^(BASH|IFS|RANDOM|LINENO)/.test(name) &&
+    !(name in given) && !host.ownVariables.test(name) &&
+    !/^(BASH.*|IFS|RANDOM|LINENO|PPID|E?UID|SECONDS|OSTYPE|OLDPWD|SHELL)$/.test(name) &&
     !new RegExp(`(^|[;\\s])${name}\\s*=(?!["']?\\$\\{?${name}|.*env)`, "m").test(code)
   );
 }

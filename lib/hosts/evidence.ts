@@ -18,7 +18,7 @@ export interface LoadedServer {
   tools: LoadedTool[];
   error?: string;
   stderr?: string;
-  /** Set if the server's handshake is one that makes the host wait. */
+  /** Set if it connected so late that a session would have started without it. */
   slowHandshake?: boolean;
 }
 

@@ -11,11 +11,15 @@ import type { Launch, Stage } from "../hosts/host.ts";
 import { MAX_SAMPLE_CALLS, sampleInput } from "../model/sample_input.ts";
 import type { Child } from "../sandbox/child.ts";
 
+const DISCOVER = { jsonrpc: "2.0", id: "lab-discover", method: "server/discover" } as const;
+
 /** One start of an MCP server, with lab as its client. */
 export interface ServerStart {
   /** Why the handshake or the listing of tools failed. */
   error?: string;
   instructions?: string;
+  /** Whether it answers `server/discover` at all, which hosts send first and wait for. */
+  answersDiscover: boolean;
   /** Lines on stdout that are not JSON-RPC. Hosts skip these silently, or break on them. */
   noise: string[];
   stderr: string;
@@ -24,7 +28,7 @@ export interface ServerStart {
 /** Starts a stdio server, lists its tools, calls the read-only ones and watches its stdout. */
 export async function probeServer(launch: Launch, stage: Stage): Promise<ServerStart> {
   const { sandbox, timeoutMs: timeout, signal } = stage;
-  const start: ServerStart = { noise: [], stderr: "" };
+  const start: ServerStart = { noise: [], stderr: "", answersDiscover: false };
   let child: Child | undefined;
   const transport: Transport = {
     start(): Promise<void> {
@@ -38,7 +42,9 @@ export async function probeServer(launch: Launch, stage: Stage): Promise<ServerS
   };
   function receive(line: string): void {
     try {
-      if (line.trim()) transport.onmessage?.(deserializeMessage(line));
+      const message = line.trim() ? deserializeMessage(line) : undefined;
+      if (message && "id" in message && message.id === DISCOVER.id) start.answersDiscover = true;
+      else if (message) transport.onmessage?.(message);
     } catch {
       if (start.noise.length < 20) start.noise.push(line);
     }
@@ -47,6 +53,7 @@ export async function probeServer(launch: Launch, stage: Stage): Promise<ServerS
   const client = new Client({ name: "lab", version: VERSION });
   try {
     await client.connect(transport, { timeout, signal });
+    await transport.send(DISCOVER);
     start.instructions = client.getInstructions();
     const offered = client.getServerCapabilities()?.tools;
     const { tools } = offered ? await client.listTools({}, { timeout, signal }) : { tools: [] };

@@ -28,6 +28,13 @@ const CERTIFICATES = [
   "DENO_CERT",
 ];
 
+/** In an empty home these tools would look for updates, and the plugin would get the blame. */
+const NO_UPDATE_CHECKS = {
+  DENO_NO_UPDATE_CHECK: "1",
+  NPM_CONFIG_UPDATE_NOTIFIER: "false",
+  PIP_DISABLE_PIP_VERSION_CHECK: "1",
+};
+
 const LOOPBACK = "127.0.0.1,localhost,::1";
 
 /** The named variables of lab's own environment, less any value that holds a login. */
@@ -43,7 +50,7 @@ export function isolatedEnvironment(home: string, tmp: string): Record<string, s
   const windows: Record<string, string> = Deno.build.os === "windows"
     ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: tmp, TMP: tmp }
     : {};
-  return { ...inherit(BASICS), HOME: home, TMPDIR: tmp, ...windows };
+  return { ...inherit(BASICS), ...NO_UPDATE_CHECKS, HOME: home, TMPDIR: tmp, ...windows };
 }
 
 /** Sends all but loopback traffic to `proxy`; without one, hands on the user's network set-up. */

@@ -8,9 +8,14 @@ import type { Session, StagedPlugin } from "../host.ts";
 import { type LogEntry, readLog } from "./debug_log.ts";
 import { readFirings, readHookRuns } from "./hook_runs.ts";
 
-type Raw = Pick<HostAccount, "turns" | "failure" | "events" | "log" | "stderr">;
+/** How long the host waits for an answer to `server/discover` before it sends `initialize`. */
+const DISCOVER_WAIT_MS = 3000;
 
-export function readAccount(session: Session, raw: Raw): HostAccount {
+type Raw = Pick<HostAccount, "turns" | "failure" | "events" | "log" | "stderr"> & {
+  gaveUpAt?: number;
+};
+
+export function readAccount(session: Session, { gaveUpAt, ...raw }: Raw): HostAccount {
   const log = readLog(raw.log);
   const init = raw.events.find((event) => event.subtype === "init");
   completeSteps(session.model.player.played, raw.events);
@@ -28,7 +33,7 @@ export function readAccount(session: Session, raw: Raw): HostAccount {
       ...fileNotices(log, session.plugins),
     ]),
     firings,
-    hookRuns: readHookRuns(session, { ...raw, log, firings }),
+    hookRuns: readHookRuns(session, { ...raw, log, firings, gaveUpAt }),
   };
 }
 
@@ -41,9 +46,8 @@ function completeLoaded(loaded: Loaded, init: JsonObject | undefined, log: LogEn
       const lines = log.map(({ text }) => text)
         .filter((text) => text.startsWith(`MCP server "${server.hostName}"`));
       const stderr = lines.flatMap((text) => /stderr[^:]*: (.*)/s.exec(text)?.[1] ?? []).at(-1);
-      const slowHandshake = lines.some((text) =>
-        /negotiation probe.*(timed out|timeout)/.test(text)
-      );
+      const connectMs = lines.flatMap((text) => /connected .* in (\d+)ms/.exec(text)?.[1] ?? []);
+      const slowHandshake = Number(connectMs[0]) >= DISCOVER_WAIT_MS;
       return { ...server, stderr, slowHandshake };
     }),
   };

@@ -8,7 +8,15 @@ import type { Stage } from "../host.ts";
 const PATIENCE = 10;
 
 /** The host hung or died. What was observed until then still counts. */
-export class SessionFailure extends Error {}
+export class SessionFailure extends Error {
+  /** When lab gave up on a host that was still alive. */
+  readonly gaveUpAt: number | undefined;
+
+  constructor(message: string, { hung }: { hung: boolean }) {
+    super(message);
+    this.gaveUpAt = hung ? Date.now() : undefined;
+  }
+}
 
 /** One Claude Code process, spoken to in the stream-json protocol that its SDK uses. */
 export class Connection {
@@ -64,14 +72,20 @@ export class Connection {
       const { status } = this.#child;
       if (status) {
         const how = status.signal ? `was killed by ${status.signal}` : `exited ${status.code}`;
-        throw new SessionFailure(`Claude Code ${how} ${when}\n${tail(this.stderr)}`.trim());
+        throw new SessionFailure(`Claude Code ${how} ${when}\n${tail(this.stderr)}`.trim(), {
+          hung: false,
+        });
       }
       if (performance.now() > deadline) {
-        throw new SessionFailure(`No end after ${seconds(timeoutMs * PATIENCE)} ${when}`);
+        throw new SessionFailure(`No end after ${seconds(timeoutMs * PATIENCE)} ${when}`, {
+          hung: true,
+        });
       }
       this.#news = Promise.withResolvers();
       if (await within(this.#news.promise, timeoutMs, signal) !== undefined) {
-        throw new SessionFailure(`Claude Code was silent for ${seconds(timeoutMs)} ${when}`);
+        throw new SessionFailure(`Claude Code was silent for ${seconds(timeoutMs)} ${when}`, {
+          hung: true,
+        });
       }
     }
   }

@@ -35,19 +35,20 @@ export function offlineEnvironment(sandbox: Sandbox, modelUrl: string): Record<s
 /** Plays a session in as few processes as it allows: one, unless a turn asks for a restart. */
 export async function drive(session: Session): Promise<HostAccount> {
   const driver = new Driver(session);
-  let failure: string | undefined;
+  let failure: SessionFailure | undefined;
   try {
     await driver.play();
   } catch (error) {
     if (!(error instanceof SessionFailure)) throw error;
-    failure = error.message;
+    failure = error;
   } finally {
     await Promise.all(driver.connections.map((connection) => connection.stop()));
   }
   const { connections, turns } = driver;
   return readAccount(session, {
     turns,
-    failure,
+    failure: failure?.message,
+    gaveUpAt: failure?.gaveUpAt,
     events: connections.flatMap((connection) => connection.events),
     stderr: connections.map((connection) => connection.stderr).join(""),
     log: connections.map((_, index) => textOf(logPath(session.sandbox, index)) ?? "").join(""),

@@ -155,6 +155,9 @@ export function explainLoss(hook: HookPart, context: string): Finding | undefine
       `Keep it under ${formatNumber(MAX_CONTEXT_CHARS)} characters, and move the rest to a skill`,
     );
   }
+  if (hook.event === "Setup") {
+    return fail("The host accepts a Setup hook's context and never sends it", "Use SessionStart");
+  }
   if (!hook.background) return undefined;
   return fail(
     "It runs in the background, and its context never reached the model",

@@ -16,7 +16,8 @@ interface Sources {
   log: LogEntry[];
   stderr: string;
   firings: Firing[];
-  failure?: string;
+  /** When lab stopped a host that hung. What ended after that was ended by lab. */
+  gaveUpAt?: number;
 }
 
 /** One half or both halves of a run, before it is tied to a declared hook. */
@@ -33,7 +34,7 @@ interface Sighting extends Omit<HookRun, "plugin" | "hooks" | "replayed"> {
 
 const IN_STREAM = /^Hooks: (\w+(?::.*?)?) \[(.*)\](?: \(plugin (.*)@inline\))? (.*) \((\d+)ms\)$/s;
 const LOG_ONLY = /^(\w+(?::\S*)?) \[(.*)\] (completed with status -?\d+|cancelled|failed.*)$/s;
-const REMOTE = /^Hooks: (?:HTTP hook POST to (.*)|mcp_tool calling (\S+))/;
+const REMOTE = /^Hooks: (?:HTTP hook POST to ([^\s?]+)|mcp_tool calling (\S+))/;
 
 /** The events that lab's own listener heard. */
 export function readFirings(events: readonly JsonObject[]): Firing[] {
@@ -59,7 +60,12 @@ export function readHookRuns(session: Session, sources: Sources): HookRun[] {
     if (!half) sightings.push(half = { ...sighted(start), ending: "exited" });
     join(half, response);
   }
-  if (sources.failure) {
+  const { gaveUpAt } = sources;
+  if (gaveUpAt) {
+    for (const seen of sightings.filter(({ at, durationMs }) => at + durationMs >= gaveUpAt)) {
+      if (seen.at < gaveUpAt) seen.ending = "unfinished";
+      else sightings.splice(sightings.indexOf(seen), 1);
+    }
     const open = starts.filter((start) => !responses.some((r) => r.hook_id === start.hook_id));
     sightings.push(...open.map(sighted));
   }
@@ -214,7 +220,9 @@ function findOwner(
     const likely = ({ hook, text }: typeof declared[number]): number => {
       const option = /\$\{user_config\.(\w+)\}/.exec(text)?.[1];
       if (option && said.includes(option)) return 2;
-      return Number(seen.ending === "unfinished" || remote.includes(hook.command));
+      return Number(
+        seen.ending === "unfinished" || remote.some((target) => hook.command.startsWith(target)),
+      );
     };
     owners = silent.filter(likely).sort((a, b) => likely(b) - likely(a)).slice(0, 1);
   } else {

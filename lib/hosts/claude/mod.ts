@@ -1,5 +1,6 @@
 import { join } from "../../deps/path.ts";
 import { isExecutable, namesIn } from "../../base/files.ts";
+import { STAGE_FOLDER } from "../../sandbox/sandbox.ts";
 import type { Host } from "../host.ts";
 import { fail, type Finding, type PromptPart } from "../part.ts";
 import { drive } from "./drive.ts";
@@ -72,6 +73,13 @@ function listing({ hostName }: PromptPart, requestText: string): string | undefi
 
 function explainUse({ file }: PromptPart, error: string): Finding | undefined {
   if (!error.includes("Shell command permission check failed")) return undefined;
+  if (error.includes(STAGE_FOLDER) && error.includes("requires approval")) {
+    return fail(
+      "The host refuses its inline script, at least where the plugin's path holds a space",
+      `Quote the path in allowed-tools as the command does: Bash("\${CLAUDE_PLUGIN_ROOT}/SCRIPT" *)`,
+      error,
+    );
+  }
   return fail(
     "The host refuses its inline shell command, so its text is never sent",
     `Allow the command in the frontmatter of ${file}: allowed-tools: Bash(COMMAND *)`,
