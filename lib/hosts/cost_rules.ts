@@ -1,0 +1,19 @@
+import type { ToolStep } from "../model/script.ts";
+import type { LoadedServer } from "./evidence.ts";
+import type { HookPart, PromptPart } from "./part.ts";
+
+/**
+ * Text of a request that belongs to one part: an exact `text`, or an entry that begins at a line
+ * which `start` matches and runs on until the next line that is the host's or another part's.
+ */
+export type Claim = { text: string } | { start: RegExp; oneLine?: boolean };
+
+/** Where a host puts a plugin's text in a request. */
+export interface CostRules {
+  ofPrompt(part: PromptPart): Claim[];
+  ofServer(server: LoadedServer): Claim[];
+  /** `context` is what the hook emitted, which may not be what is sent. */
+  ofHook(hook: HookPart, context: string): Claim[];
+  /** Steps that make the host send the tools' full definitions, without calling any of them. */
+  loadTools(servers: readonly LoadedServer[]): ToolStep[];
+}
