@@ -13,6 +13,10 @@ export interface Block {
 
 export interface ToolDefinition {
   name: string;
+  /** The group that it is offered in, which a call must name too. */
+  namespace?: string;
+  /** Whether it takes raw text instead of JSON arguments. */
+  custom?: boolean;
   description: string;
   schema: JsonObject;
   path: JsonPath;
@@ -29,7 +33,10 @@ export interface RequestView {
 export interface ToolCall {
   id: string;
   name: string;
+  namespace?: string;
   input: JsonObject;
+  /** Makes it a call of a custom tool, with this text in place of `input`. Responses only. */
+  rawInput?: string;
 }
 
 /** One assistant message. */
@@ -39,14 +46,26 @@ export interface Reply {
   usage: { input: number; output: number };
 }
 
+/** The tokens that a reply says were used. */
+export interface Usage {
+  /** The whole prompt, cached or not. */
+  input?: number;
+  output?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
 /** A model API: how to read its requests and write its replies. */
 export interface Dialect {
   name: string;
+  vendor: "Anthropic" | "OpenAI";
   /** What a request to this URL path asks for, if the path is this API's. */
   route(path: string): "generate" | "count" | undefined;
   read(body: JsonObject): RequestView;
   reply(reply: Reply, request: RequestView): Response;
   error(status: number, message: string): Response;
+  /** What a whole reply, or one event of a streamed one, says of usage. */
+  usage(event: JsonObject): Usage;
 }
 
 /** Everything that the model can read in a request, as one text. */

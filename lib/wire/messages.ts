@@ -1,6 +1,20 @@
 // Anthropic's Messages API.
-import { asArray, asObject, asString, type JsonObject, type JsonPath } from "../base/json.ts";
-import { type Block, type Dialect, eventStream, type Reply, type RequestView } from "./dialect.ts";
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asString,
+  type JsonObject,
+  type JsonPath,
+} from "../base/json.ts";
+import {
+  type Block,
+  type Dialect,
+  eventStream,
+  type Reply,
+  type RequestView,
+  type Usage,
+} from "./dialect.ts";
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -15,6 +29,7 @@ const ERROR_TYPES: Record<number, string> = {
 
 export const messages: Dialect = {
   name: "messages",
+  vendor: "Anthropic",
   route(path: string): "generate" | "count" | undefined {
     if (/\/v1\/messages\/?$/.test(path)) return "generate";
     return /\/v1\/messages\/count_tokens\/?$/.test(path) ? "count" : undefined;
@@ -24,6 +39,15 @@ export const messages: Dialect = {
   error(status: number, message: string): Response {
     const error = { type: ERROR_TYPES[status] ?? "api_error", message };
     return Response.json({ type: "error", error }, { status });
+  },
+  usage(event: JsonObject): Usage {
+    const usage = asObject(event.usage ?? asObject(event.message).usage);
+    const fresh = asNumber(usage.input_tokens);
+    const cacheRead = asNumber(usage.cache_read_input_tokens);
+    const cacheWrite = asNumber(usage.cache_creation_input_tokens);
+    // This API leaves cached tokens out of `input_tokens`.
+    const input = fresh === undefined ? undefined : fresh + (cacheRead ?? 0) + (cacheWrite ?? 0);
+    return { input, output: asNumber(usage.output_tokens), cacheRead, cacheWrite };
   },
 };
 
