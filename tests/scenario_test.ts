@@ -140,8 +140,8 @@ Deno.test("mod.ts offers the same run to Deno.test", async () => {
         const steps = [{ write: "x.txt", content: "x" }];
         const evidence = await run({ turns: [{ prompt: "Hi", steps, expect: { reached: "absent words" } }] }, options);
         assert.deepEqual(evidence.files, { "x.txt": "x" });
-        assert.equal(evidence.hookRuns[0].event, "SessionStart");
-        assert.match(evidence.requests[0].text, /Notes live in NOTES.md/);
+        assert.equal(evidence.hookRuns[0]?.event, "SessionStart");
+        assert.match(evidence.requests[0]?.text ?? "", /Notes live in NOTES.md/);
         assert.throws(() => assertRun(evidence), /did not reach the model/);
       });`,
   });

@@ -11,6 +11,18 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "Run a plugin in the real host and say what loaded, ran and reached the model",
     load: () => import("./test.ts"),
   },
+  cost: {
+    summary: "Show what each part of a plugin adds to every request",
+    load: () => import("./cost.ts"),
+  },
+  capture: {
+    summary: "Record what a host sends to its model, and size each part",
+    load: () => import("./capture.ts"),
+  },
+  sandbox: {
+    summary: "Open a host by hand, apart from your own configuration",
+    load: () => import("./sandbox.ts"),
+  },
   hosts: {
     summary: "List the hosts found, or install one in lab's cache",
     load: () => import("./hosts.ts"),

@@ -19,6 +19,11 @@ export function printReport(report: TestReport): void {
     print(paint("bold", plugin ? `${printable(plugin)} on ${where}` : where));
     print();
     print(table(results).map((line) => `  ${line}`).join("\n"));
+    const cost = report.costs.find((cost) => cost.plugin === plugin && cost.host === host);
+    if (cost) {
+      const size = `${count(cost.chars, "character")}, about ${count(cost.tokens, "token")}`;
+      print(`\n  It adds ${size}, to every request. lab cost shows where.`);
+    }
     printFindings(results);
     print();
   }

@@ -135,7 +135,8 @@ function judgeListing(part: PromptPart, observed: Observations): Finding[] {
     return [fail("It is not listed to the model", `Check the frontmatter of ${part.file}`)];
   }
   // Escapes and quotes change on the way, so only plain words are compared.
-  const words = (text: string): string => squash(text.replace(/\\n|&\w+;|[^\p{L}\p{N}]+/gu, " "));
+  const words = (text: string): string =>
+    squash(text.replace(/\\n|&\w+;/g, " ").replace(/[^\p{L}\p{N}]+/gu, " "));
   if (!part.description || findInRequests(requests, [part.description])) return [];
   if (requests.some(({ text }) => words(text).includes(words(part.description)))) return [];
   const whole = words(line).includes(words(part.description).slice(0, 20));

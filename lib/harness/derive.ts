@@ -6,10 +6,21 @@ import { MAX_SAMPLE_CALLS } from "../model/sample_input.ts";
 import type { Step } from "../model/script.ts";
 import type { Script } from "../run/play.ts";
 
-/** Makes the session that triggers each of `parts`. */
-export function deriveScript(host: Host, plugin: Inventory, parts: readonly Part[]): Script {
+export const FIRST_PROMPT = "Hello.";
+
+/** Makes the session that triggers each of `parts`. One for `measuring` calls no server's tool. */
+export function deriveScript(
+  host: Host,
+  plugin: Inventory,
+  parts: readonly Part[],
+  measuring = false,
+): Script {
   const triggers = (chosen: readonly Part[], loaded: Loaded): Trigger[] =>
-    chosen.flatMap((part) => triggerOf(part, host, plugin, loaded) ?? []);
+    chosen.flatMap((part) =>
+      measuring && part.kind === "mcp"
+        ? { steps: host.cost.loadTools(loaded.servers ?? []) }
+        : triggerOf(part, host, plugin, loaded) ?? []
+    );
   const isScoped = (part: Part): boolean => part.kind === "hook" && part.owner !== undefined;
   const scoped = parts.filter(isScoped);
   const owners = plugin.parts.filter((part) =>
@@ -27,7 +38,7 @@ export function deriveScript(host: Host, plugin: Inventory, parts: readonly Part
       const together = uniqueValues(uses.flatMap((trigger) => trigger.steps ?? []));
       // A skill's hooks exist only once it is used. Turns that compact, clear or restart come last.
       return [
-        { prompt: "Hello.", steps: stepsOf(first) },
+        { prompt: FIRST_PROMPT, steps: stepsOf(first) },
         ...together.length > 0
           ? [{ prompt: "Use each part.", steps: [{ parallel: together }] }]
           : [],

@@ -27,6 +27,8 @@ export interface Work {
   /** Whether to run the derived session even with no part to trigger. */
   session: boolean;
   selfChecks: boolean;
+  /** Set if only sizes matter: tools' definitions are loaded, and no tool is called. */
+  measuring?: boolean;
   onProgress(activity: string): void;
 }
 
@@ -37,6 +39,7 @@ export async function gather(setup: Setup, work: Work): Promise<Observations> {
     host: setup.program.host,
     plugin: work.plugin,
     rounds: [],
+    files: [],
     scenarios: [],
     replays: [],
     starts: new Map(),
@@ -52,7 +55,7 @@ export async function gather(setup: Setup, work: Work): Promise<Observations> {
       observed.scenarios.push({ id, evidence });
     }
     await replayHooks(observed, work);
-    await startServers(observed, work);
+    if (!work.measuring) await startServers(observed, work);
   };
   await allEnded([sessions(), work.selfChecks && runSelfChecks(observed)]);
   return observed;
@@ -63,9 +66,10 @@ async function playRounds(observed: Observations, work: Work): Promise<void> {
   const mute: (HookPart | OtherPart)[] = [];
   let parts = work.parts;
   while (rounds.length < MAX_ROUNDS) {
-    const script = deriveScript(host, plugin, parts);
+    const script = deriveScript(host, plugin, parts, work.measuring);
     const evidence = await play(setup, { ...script, mute, onProgress: work.onProgress });
     rounds.push(evidence);
+    observed.files.push(script.files ?? {});
     const blockers = blockersIn(evidence, observed).filter((part) => !mute.includes(part));
     mute.push(...blockers);
     parts = parts.filter((part) =>

@@ -14,6 +14,8 @@ export interface Observations {
   plugin: Inventory;
   /** The derived session, then its repeats without the hooks that blocked it. */
   rounds: Evidence[];
+  /** The project files that each round started with. */
+  files: Record<string, string>[];
   scenarios: { id: string; evidence: Evidence }[];
   replays: HookRun[];
   /** By part id: a first start in an empty home, then a second in the same home. */

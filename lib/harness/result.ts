@@ -43,6 +43,8 @@ export interface TestReport {
   ok: boolean;
   counts: Record<Status, number>;
   results: CheckResult[];
+  /** What each plugin adds to every request. The tokens are an estimate. */
+  costs: { plugin: string; host: string; chars: number; tokens: number }[];
   /** The version of each host that ran. */
   hosts: Record<string, string>;
   /** The folder with the evidence, if it was kept. */

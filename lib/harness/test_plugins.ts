@@ -3,15 +3,17 @@ import { mapStrings } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { slug, unique } from "../base/text.ts";
-import type { HostProgram } from "../hosts/host.ts";
-import { locateHost } from "../hosts/locate.ts";
+
 import { type Inventory, numberRepeats } from "../hosts/part.ts";
-import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
+
 import type { Scenario } from "../run/scenario.ts";
-import { checkOptionsDeclared, type Conditions, prepare, type Setup } from "../run/setup.ts";
+import type { Conditions, Setup } from "../run/setup.ts";
+import { costTable } from "../sizing/cost_table.ts";
+import { attributePlugin } from "./attribute_plugin.ts";
 import { checkPlugin, PLUGIN_CHECKS } from "./check_plugin.ts";
 import { gather, type Work } from "./gather.ts";
 import type { Observations } from "./observations.ts";
+import { prepareAll } from "./prepare_all.ts";
 import { type CheckResult, countResults, type TestReport, toResult } from "./result.ts";
 import { makeRunFolder, saveEvidence } from "./save_evidence.ts";
 import { matches, selected, suiteOf, waive } from "./selection.ts";
@@ -51,9 +53,15 @@ export async function testPlugins(
 
   const observations: Observations[] = [];
   const results: CheckResult[] = [];
+  const costs: TestReport["costs"] = [];
   for (const { setup, work } of jobs) {
     const observed = await gather(setup, work);
     observations.push(observed);
+    const attribution = only.length === 0 ? await attributePlugin(observed) : undefined;
+    if (attribution) {
+      const { total } = await costTable({ ...attribution, onUse: [] });
+      costs.push({ plugin: work.plugin.name, host: observed.host.id, ...total });
+    }
     results.push(
       ...checkPlugin(observed, work.parts).filter((check) => selected(only, check))
         .map((check) => toResult(check, observed.host.id, work.plugin.name))
@@ -71,6 +79,7 @@ export async function testPlugins(
     ok: counts.fail === 0,
     counts,
     results,
+    costs,
     hosts: Object.fromEntries(setups.map(({ program }) => [program.host.id, program.version])),
     durationMs: Math.round(performance.now() - started),
   };
@@ -83,38 +92,6 @@ export async function testPlugins(
     onWarning?.(`Cannot keep the evidence: ${messageOf(error)}`);
     return report;
   }
-}
-
-/** One setup for each plugin on each of its hosts, with any given plugin that it depends on. */
-async function prepareAll(dirs: readonly string[], options: TestOptions): Promise<Setup[]> {
-  const asked = unique(options.hosts ?? []);
-  const choices = asked.map(parseHost);
-  if (unique(choices.map(({ host }) => host)).length < choices.length) {
-    throw new LabError("Cannot test two versions of one host at once", "Run lab test for each");
-  }
-  const pairs = dirs.flatMap((dir) => {
-    const own = hostsOfPlugin(dir).map(({ id }) => id);
-    return (asked.length > 0 ? asked : own).map((name) => ({ dir, name }));
-  });
-  const programs = new Map<string, HostProgram>();
-  const setups: Setup[] = [];
-  for (const { dir, name } of pairs) {
-    const program = programs.get(name) ?? await locateHost(parseHost(name), options.signal);
-    programs.set(name, program);
-    setups.push(prepare(program, [dir], options));
-  }
-  const all = setups.flatMap((setup) => setup.plugins);
-  checkOptionsDeclared(options.options ?? {}, all);
-  return setups.map((setup) => {
-    const needed = new Set(setup.plugins);
-    const peers = setups.filter(({ program }) => program === setup.program).flatMap((s) =>
-      s.plugins
-    );
-    for (const { dependencies } of needed) {
-      for (const peer of peers) if (dependencies.includes(peer.name)) needed.add(peer);
-    }
-    return needed.size > 1 ? prepare(setup.program, [...needed].map((p) => p.dir), options) : setup;
-  });
 }
 
 function nameScenarios(scenarios: readonly Scenario[] = []): Work["scenarios"] {

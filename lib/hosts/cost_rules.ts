@@ -16,4 +16,10 @@ export interface CostRules {
   ofHook(hook: HookPart, context: string): Claim[];
   /** Steps that make the host send the tools' full definitions, without calling any of them. */
   loadTools(servers: readonly LoadedServer[]): ToolStep[];
+  /** The vendor's API, and the variables in which users keep its address and their key. */
+  counting: {
+    defaultUrl: string;
+    urlVariable: string;
+    keys: readonly { variable: string; header: string; prefix?: string }[];
+  };
 }

@@ -10,7 +10,7 @@ export const MADE_UP_KEY = "lab-made-up-key";
 /** Past this many requests in one turn the host is looping, and is answered with errors. */
 const MAX_REQUESTS_PER_TURN = 2000;
 
-/** A request that reached the scripted model. Its headers are not kept. */
+/** A request that reached the scripted model.  */
 export interface ModelRequest extends Speaker {
   /** The index of the turn. */
   turn: number;
@@ -18,6 +18,10 @@ export interface ModelRequest extends Speaker {
   at: number;
   /** The API that it came in, such as "messages". */
   dialect: string;
+  /** The URL's path and query. */
+  path: string;
+  /** The headers that choose the API's version and features. No other header is kept. */
+  apiHeaders: Record<string, string>;
   body: JsonObject;
   /** Everything in it that the model can read. */
   text: string;
@@ -53,7 +57,7 @@ export class ScriptedModel implements AsyncDisposable {
   }
 
   async #handle(request: Request): Promise<Response> {
-    const path = new URL(request.url).pathname;
+    const { pathname: path, search } = new URL(request.url);
     const dialect = dialectAt(path);
     if (!dialect || request.method !== "POST") return new Response("Not found", { status: 404 });
     const raw = await request.text();
@@ -70,7 +74,19 @@ export class ScriptedModel implements AsyncDisposable {
       return dialect.error(500, "Too many requests in one turn");
     }
     const { speaker, action } = this.player.respond({ headers: request.headers, body, view });
-    this.requests.push({ ...speaker, turn, at: Date.now(), dialect: dialect.name, body, text });
+    const apiHeaders = Object.fromEntries(
+      [...request.headers].filter(([name]) => /^(anthropic|openai)-(version|beta)$/.test(name)),
+    );
+    this.requests.push({
+      ...speaker,
+      turn,
+      at: Date.now(),
+      dialect: dialect.name,
+      path: path + search,
+      apiHeaders,
+      body,
+      text,
+    });
     if ("error" in action) return dialect.error(action.error, action.message);
     if ("interrupt" in action) {
       this.onInterrupt();

@@ -31,4 +31,12 @@ export const costRules: CostRules = {
     const input = { query: `select:${names.join(",")}`, max_results: names.length };
     return [{ hostTool: "ToolSearch", input }];
   },
+  counting: {
+    defaultUrl: "https://api.anthropic.com",
+    urlVariable: "ANTHROPIC_BASE_URL",
+    keys: [
+      { variable: "ANTHROPIC_API_KEY", header: "x-api-key" },
+      { variable: "ANTHROPIC_AUTH_TOKEN", header: "authorization", prefix: "Bearer " },
+    ],
+  },
 };

@@ -1,0 +1,91 @@
+import { LabError } from "../base/lab_error.ts";
+import { count, formatNumber, unique } from "../base/text.ts";
+import { costPlugins, type CountingEndpoint, defaultHost } from "../harness/cost_plugins.ts";
+import { parseHost } from "../hosts/table.ts";
+import type { Arguments, Command } from "./command.ts";
+import { CONDITION_FLAGS, readConditions } from "./conditions.ts";
+import { printCost } from "./print_cost.ts";
+import { Progress } from "./progress.ts";
+import { note, printJson, printWarning } from "./terminal.ts";
+
+export const command: Command = {
+  usage: ["lab cost PLUGIN... [flags]"],
+  description:
+    "Runs the real host with and without each plugin, and shows what each part adds to\n" +
+    "every request, and what it adds when it is used. Offline, unless --count is given.",
+  flags: {
+    host: { value: "HOST[@VERSION]", help: "Default: the one the first plugin is made for" },
+    budget: { value: "TOKENS", help: "Exit 1 if the plugins add more than this to every request" },
+    count: { help: "Count tokens with the vendor's endpoint and your API key" },
+    upstream: { value: "URL", help: "Where --count asks, instead of the vendor" },
+    ...CONDITION_FLAGS,
+    json: { help: "Print one JSON document" },
+  },
+  examples: [
+    ["lab cost ./my-plugin", "Exact characters, estimated tokens"],
+    ["lab cost ./my-plugin --budget 500", "Fail CI when the plugin grows"],
+    ["lab cost ./before ./after --count", "Compare two, with counted tokens"],
+  ],
+  async run(args: Arguments, signal: AbortSignal): Promise<number> {
+    const dirs = unique([...args.positionals, ...args.rest]);
+    const budget = readBudget(args.value("budget"));
+    const host = args.value("host") ?? defaultHost(dirs);
+    if (args.has("upstream") && !args.has("count")) {
+      throw new LabError("--upstream has no use without --count", "Add --count, or drop it");
+    }
+    const warnings: string[] = [];
+    const progress = new Progress();
+    const report = await Promise.try(() =>
+      costPlugins(dirs, {
+        ...readConditions(args),
+        host,
+        count: args.has("count") ? endpointFor(host, args.value("upstream")) : undefined,
+        signal,
+        onProgress: progress.update,
+        onWarning: (message) => warnings.push(message),
+      })
+    ).finally(() => progress[Symbol.dispose]());
+
+    const over = budget !== undefined && report.total.tokens > budget;
+    if (args.has("json")) {
+      printJson(budget === undefined ? report : { ...report, budget, ok: !over });
+    } else printCost(report);
+    warnings.forEach(printWarning);
+    if (over) {
+      const excess = count(report.total.tokens - budget, "token");
+      note(`Over the budget of ${formatNumber(budget)} by ${excess}`);
+    }
+    return over ? 1 : 0;
+  },
+};
+
+function readBudget(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new LabError(
+    `Cannot use "${text}" as --budget`,
+    "Give a whole number of tokens, such as 500",
+  );
+}
+
+/** The key goes to the endpoint alone. The host and the plugin never see it. */
+function endpointFor(name: string, upstream: string | undefined): CountingEndpoint {
+  const { host } = parseHost(name);
+  const { urlVariable, defaultUrl, keys } = host.cost.counting;
+  const url = upstream ?? (Deno.env.get(urlVariable) || defaultUrl);
+  const parsed = URL.parse(url);
+  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.search) {
+    throw new LabError(
+      `Cannot count at the address in ${upstream ? "--upstream" : urlVariable}`,
+      "Give an http or https URL with no login and no query",
+    );
+  }
+  for (const { variable, header, prefix = "" } of keys) {
+    const key = Deno.env.get(variable)?.trim();
+    if (key && /^[\x21-\x7e]+$/.test(key)) return { url, headers: { [header]: prefix + key } };
+  }
+  throw new LabError(
+    `Cannot count tokens: ${keys[0]?.variable} holds no key`,
+    "Export it, or leave out --count for an estimate",
+  );
+}

@@ -1,0 +1,135 @@
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { excerpt, unique } from "../base/text.ts";
+import { hostsOfPlugin } from "../hosts/table.ts";
+import type { ModelRequest } from "../model/scripted_model.ts";
+import type { Conditions } from "../run/setup.ts";
+import { type CostRow, costTable, type CountTokens, type Size } from "../sizing/cost_table.ts";
+import { Counter } from "../sizing/counter.ts";
+import { attributePlugin } from "./attribute_plugin.ts";
+import { checkPlugin } from "./check_plugin.ts";
+import { gather } from "./gather.ts";
+import type { Observations } from "./observations.ts";
+import { prepareAll } from "./prepare_all.ts";
+
+/** A vendor's API, for counting tokens. */
+export interface CountingEndpoint {
+  /** The base URL, as the host would be given it. */
+  url: string;
+  /** The credential, as request headers. */
+  headers: Record<string, string>;
+}
+
+/** Options of {@linkcode costPlugins}. */
+export interface CostOptions extends Conditions {
+  /** `HOST` or `HOST@VERSION`. By default, the host that the first plugin is made for. */
+  host?: string;
+  /** Counts tokens at this endpoint, which is sent the requests. By default they are estimated. */
+  count?: CountingEndpoint;
+  onProgress?: (activity: string) => void;
+  onWarning?: (message: string) => void;
+}
+
+/** What `lab cost --json` prints. */
+export interface CostReport {
+  version: 1;
+  host: string;
+  hostVersion: string;
+  method: "estimate" | "count";
+  /** What all the plugins add to every request. The `always` rows add up to it. */
+  total: Size;
+  rows: (CostRow & { plugin: string })[];
+  plugins: { name: string; total: Size }[];
+}
+
+/**
+ * Does what `lab cost` does: runs the host with and without each plugin, and says which part added
+ * which characters.
+ *
+ * @throws {LabError} If the input is wrong, a plugin does not load, or the endpoint cannot count.
+ */
+export async function costPlugins(
+  dirs: readonly string[],
+  options: CostOptions = {},
+): Promise<CostReport> {
+  const setups = await prepareAll(dirs, { ...options, hosts: [options.host ?? defaultHost(dirs)] });
+  const rows: CostReport["rows"] = [];
+  const plugins: CostReport["plugins"] = [];
+  for (const setup of setups) {
+    const plugin = setup.plugins[0]!;
+    const onProgress = (activity: string): void =>
+      options.onProgress?.(`${plugin.name}: ${activity}`);
+    const work = { plugin, parts: plugin.parts, scenarios: [], session: true, selfChecks: false };
+    const observed = await gather(setup, { ...work, measuring: true, onProgress });
+    onProgress("running the host without it");
+    const attribution = await attributePlugin(observed);
+    const unmeasured = unmeasuredParts(observed);
+    if (!attribution) {
+      throw new LabError(
+        `Cannot measure "${plugin.name}": it did not load, or kept the model from being called`,
+        `Run: lab test ${plugin.dir}`,
+      );
+    }
+    if (unmeasured.length > 0) {
+      options.onWarning?.(
+        `${plugin.name} may cost more than is shown, since ${
+          excerpt(unmeasured.join(", "), 200)
+        } ` +
+          "did not work in the sandbox. lab test says why",
+      );
+    }
+    if (options.count) onProgress("counting tokens");
+    const count = options.count && counterFor(options.count, attribution.source, options.signal);
+    const table = await costTable(attribution, count);
+    // Two versions of one plugin are a usual thing to compare.
+    const twin = setups.some((other) => other !== setup && other.plugins[0]?.name === plugin.name);
+    const name = twin ? dirs[setups.indexOf(setup)] ?? plugin.dir : plugin.name;
+    plugins.push({ name, total: table.total });
+    rows.push(...table.rows.map((row) => ({ ...row, plugin: name })));
+  }
+  const sum = (key: keyof Size): number => plugins.reduce((all, { total }) => all + total[key], 0);
+  const { host, version } = setups[0]!.program;
+  return {
+    version: 1,
+    host: host.id,
+    hostVersion: version,
+    method: options.count ? "count" : "estimate",
+    total: { chars: sum("chars"), tokens: sum("tokens") },
+    rows,
+    plugins,
+  };
+}
+
+export function defaultHost([dir]: readonly string[]): string {
+  if (dir === undefined) {
+    throw new LabError("Cannot measure: no plugin is named", "Give its folder");
+  }
+  return hostsOfPlugin(dir)[0]!.id;
+}
+
+/** A broken part is cheap, and that must not pass for good news. */
+function unmeasuredParts(observed: Observations): string[] {
+  const checks = checkPlugin(observed, observed.plugin.parts).filter(({ facts, findings }) =>
+    facts && facts.ran.status !== "pass" && findings.length > 0
+  );
+  return unique(checks.map(({ label }) => label));
+}
+
+function counterFor(
+  { url, headers }: CountingEndpoint,
+  { path, apiHeaders }: ModelRequest,
+  signal?: AbortSignal,
+): CountTokens {
+  const counter = new Counter({
+    url: url.replace(/(\/v1)?\/*$/, "") + path,
+    headers: new Headers({ ...apiHeaders, ...headers }),
+    signal,
+  });
+  return (body) =>
+    counter.count(body).catch((cause) => {
+      throw new LabError(
+        `Cannot count tokens at ${URL.parse(url)?.host}: ${messageOf(cause)}`,
+        "Check the key and the address, or leave out --count for an estimate",
+        { cause },
+      );
+    });
+}
