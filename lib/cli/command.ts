@@ -1,3 +1,5 @@
+import type { Interruption } from "./interruption.ts";
+
 export interface Flag {
   /** Names the flag's value in help. A flag without one is a switch. */
   value?: string;
@@ -21,6 +23,10 @@ export interface Command {
   description: string;
   flags: Readonly<Record<string, Flag>>;
   examples: readonly (readonly [line: string, meaning: string])[];
+  /** Whether arguments that are not its own flags go to `rest`, for another program. */
+  passesArguments?: boolean;
+  /** The exit code when it cannot do the work, if not 2. */
+  refusalCode?: number;
   /** Gives the exit code. `signal` aborts on Ctrl-C and other signals that ask lab to end. */
-  run(args: Arguments, signal: AbortSignal): Promise<number>;
+  run(args: Arguments, signal: AbortSignal, interruption: Interruption): Promise<number>;
 }

@@ -4,11 +4,16 @@ const NUMBERS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 } as const;
 export class Interruption implements Disposable {
   /** The shell's convention for the signal that came, if one did. */
   exitCode: number | undefined;
+  /** Whether the terminal has gone. */
+  hungUp = false;
+  #diverted: ((signal: Deno.Signal) => void) | undefined;
   readonly #controller = new AbortController();
   readonly #listeners = (Object.keys(NUMBERS) as (keyof typeof NUMBERS)[])
     .filter((name) => Deno.build.os !== "windows" || name === "SIGINT")
     .map((name) => {
       const listener = (): void => {
+        this.hungUp ||= name === "SIGHUP";
+        if (this.#diverted) return this.#diverted(name);
         this.exitCode ??= 128 + NUMBERS[name];
         this.#controller.abort();
       };
@@ -18,6 +23,19 @@ export class Interruption implements Disposable {
 
   get signal(): AbortSignal {
     return this.#controller.signal;
+  }
+
+  /** Until the result is disposed of, signals go to `handle` and end nothing. So does Ctrl-\. */
+  divert(handle: (signal: Deno.Signal) => void): Disposable {
+    const quit = Deno.build.os === "windows" ? undefined : (): void => handle("SIGQUIT");
+    if (quit) Deno.addSignalListener("SIGQUIT", quit);
+    this.#diverted = handle;
+    return {
+      [Symbol.dispose]: (): void => {
+        this.#diverted = undefined;
+        if (quit) Deno.removeSignalListener("SIGQUIT", quit);
+      },
+    };
   }
 
   [Symbol.dispose](): void {

@@ -12,7 +12,7 @@ import { note, print } from "./terminal.ts";
 export async function main(argv: readonly string[]): Promise<number> {
   using interruption = new Interruption();
   try {
-    return await dispatch(argv, interruption.signal);
+    return await dispatch(argv, interruption);
   } catch (error) {
     if (interruption.exitCode) return interruption.exitCode;
     printError(error, argv.includes("--json"));
@@ -20,12 +20,15 @@ export async function main(argv: readonly string[]): Promise<number> {
   }
 }
 
-async function dispatch([name, ...rest]: readonly string[], signal: AbortSignal): Promise<number> {
+async function dispatch(
+  [name, ...rest]: readonly string[],
+  interruption: Interruption,
+): Promise<number> {
   if (name === undefined) {
     note(mainHelp());
     return 2;
   }
-  if (name === "help" && rest[0]) return dispatch([rest[0], "--help"], signal);
+  if (name === "help" && rest[0]) return dispatch([rest[0], "--help"], interruption);
   if (["--help", "-h", "help"].includes(name)) {
     print(mainHelp());
     return 0;
@@ -42,8 +45,14 @@ async function dispatch([name, ...rest]: readonly string[], signal: AbortSignal)
     );
   }
   const { command } = await entry.load();
-  const args = parseArguments(name, command, rest);
-  if (!args.has("help")) return await command.run(args, signal);
+  try {
+    const args = parseArguments(name, command, rest);
+    if (!args.has("help")) return await command.run(args, interruption.signal, interruption);
+  } catch (error) {
+    if (command.refusalCode === undefined || interruption.exitCode) throw error;
+    printError(error, "json" in command.flags && rest.includes("--json"));
+    return command.refusalCode;
+  }
   print(commandHelp(command));
   return 0;
 }

@@ -5,7 +5,8 @@ import type { Arguments, Command, Flag } from "./command.ts";
 
 export const HELP_FLAG: Record<string, Flag> = { help: { help: "Show this help" } };
 
-export function parseArguments(name: string, command: Command, argv: readonly string[]): Arguments {
+export function parseArguments(name: string, command: Command, line: readonly string[]): Arguments {
+  const argv = command.passesArguments ? ownFlagsFirst(command, line) : line;
   const flags = { ...command.flags, ...HELP_FLAG };
   const options = Object.fromEntries(
     Object.entries(flags).map(([key, flag]) => [key, {
@@ -56,4 +57,25 @@ export function parseArguments(name: string, command: Command, argv: readonly st
     value: (flag) => given.get(flag)?.[0],
     values: (flag) => given.get(flag) ?? [],
   };
+}
+
+/**
+ * Rewrites a line as the command's own flags, `--`, and the other program's arguments. Once those
+ * have begun, `--help` and `--` are that program's too.
+ */
+function ownFlagsFirst({ flags }: Command, line: readonly string[]): string[] {
+  const own: string[] = [];
+  const passed: string[] = [];
+  const left = [...line];
+  for (let arg = left.shift(); arg !== undefined; arg = left.shift()) {
+    const name = /^--([^=]+)/.exec(arg)?.[1] ?? "";
+    if (arg === "--") {
+      passed.push(...passed.length > 0 ? [arg] : [], ...left.splice(0));
+    } else if (Object.hasOwn(flags, name)) {
+      own.push(arg, ...flags[name]?.value && !arg.includes("=") ? left.splice(0, 1) : []);
+    } else {
+      (passed.length === 0 && ["--help", "-h"].includes(arg) ? own : passed).push(arg);
+    }
+  }
+  return [...own, "--", ...passed];
 }

@@ -2,6 +2,7 @@ import type { JsonObject } from "../base/json.ts";
 import type { Translator } from "../model/player.ts";
 import type { ScriptedModel } from "../model/scripted_model.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { ByHand } from "./by_hand.ts";
 import type { CostRules } from "./cost_rules.ts";
 import type { Evidence, HookRun, HostAccount, Loaded } from "./evidence.ts";
 import type {
@@ -143,6 +144,7 @@ export interface Host {
   selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]>;
   hooks: HookRules;
   cost: CostRules;
+  byHand: ByHand;
   serverLaunch(server: ServerPart, plugin: StagedPlugin, stage: Stage): Launch | undefined;
   /** The line of a request that tells the model of a part. */
   listing(part: PromptPart, requestText: string): string | undefined;

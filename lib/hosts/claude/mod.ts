@@ -3,6 +3,7 @@ import { isExecutable, namesIn } from "../../base/files.ts";
 import { STAGE_FOLDER } from "../../sandbox/sandbox.ts";
 import type { Host } from "../host.ts";
 import { fail, type Finding, type PromptPart } from "../part.ts";
+import { byHand } from "./by_hand.ts";
 import { costRules } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
 import { planHook } from "./hook_plan.ts";
@@ -47,6 +48,7 @@ export const claude: Host = {
     explainLoss,
   },
   cost: costRules,
+  byHand,
   serverLaunch,
   listing,
   explainUse,

@@ -1,0 +1,51 @@
+import { LabError, messageOf } from "../base/lab_error.ts";
+import type { ChildOptions } from "./child.ts";
+
+/** Time for a program to run its own clean-up after it was asked to end. */
+const GRACE_MS = 10_000;
+
+/** A program on lab's own terminal. It shares lab's process group, so Ctrl-C reaches it. */
+export class Foreground {
+  /** The exit code; for a program that a signal ended, 128 and the signal's number. */
+  readonly ended: Promise<number>;
+  readonly #process: Deno.ChildProcess;
+  #deadline: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    command: string,
+    args: readonly string[],
+    { cwd, env }: Pick<ChildOptions, "cwd" | "env">,
+  ) {
+    try {
+      this.#process = new Deno.Command(command, {
+        args: [...args],
+        cwd,
+        env,
+        clearEnv: true,
+        stdin: "inherit",
+        stdout: "inherit",
+        stderr: "inherit",
+      }).spawn();
+    } catch (cause) {
+      throw new LabError(
+        `Cannot start "${command}": ${messageOf(cause).replace(/^Failed to spawn '.*': /, "")}`,
+        "Check that it is installed and executable",
+        { cause },
+      );
+    }
+    this.ended = this.#process.status.then(({ code }) => code)
+      .finally(() => clearTimeout(this.#deadline));
+  }
+
+  /** Passes a signal on. A program may go on after an interrupt, but not after a request to end. */
+  send(signal: Deno.Signal): void {
+    try {
+      this.#process.kill(signal);
+    } catch {
+      return; // It ended just now.
+    }
+    if (signal === "SIGTERM" || signal === "SIGHUP") {
+      this.#deadline ??= setTimeout(() => this.send("SIGKILL"), GRACE_MS);
+    }
+  }
+}
