@@ -82,6 +82,17 @@ Deno.test("lab test tells apart hooks that fail side by side on one event", asyn
     ["no-such-program", "fail", /program "no-such-program" was not found/],
     [`${ROOT}/go.sh || true`, "fail", /is not quoted/],
     [`'${ROOT}/go.sh'`, "fail", /not in single ones/],
+    [`cat ${ROOT}/go.sh 2>/dev/null; true`, "fail", /is not quoted/],
+    [`sh "${ROOT}/gone.sh" 2>/dev/null || true`, "fail", /gone.sh is not in the plugin/],
+    ['"${CLAUDE_PLUGIN_DIR}/go.sh"', "fail", /does not set CLAUDE_PLUGIN_DIR/],
+    [`echo "{'decision': 'block'}"`, "fail", /not one valid JSON object/],
+    ["echo Blocked: no >&2; exit 1", "fail", /meant to block, exit 2/],
+    [`echo "ModuleNotFoundError: No module named 'x'" >&2; exit 1`, "fail", /cannot import "x"/],
+    [
+      context("PreToolUse", "<system-reminder>Escaped on the way</system-reminder>"),
+      "pass",
+      /53 characters/,
+    ],
     ["./go.sh", "fail", /in the user's project, not in the plugin/],
     [`"${ROOT}/inner.sh"`, "fail", /path is not quoted/],
     ["echo ${user_config.name}", "fail", /shell-form/],
@@ -127,6 +138,9 @@ Deno.test("lab test fails matchers and conditions that can never fit", async () 
       PostToolUse: [on("*.ts", "true")],
       SessionStart: [on("start", "true")],
       SubagentStop: [on("judge", "true")],
+      PostToolUseFailure: [on("Bash", "true", { if: "Bash(git *)|Bash(rm *)" })],
+      PermissionRequest: [on("Write", "true", { if: "Write(*.{ts,js})" })],
+      SubagentStart: [on("genral-purpose", "true")],
       Stop: [always("true", { if: "Bash(ls)" })],
       UserPromptSubmit: [on("deploy", "true")],
     }),
@@ -139,6 +153,9 @@ Deno.test("lab test fails matchers and conditions that can never fit", async () 
   report.expect("hook:PostToolUse:ts", "fail", /not a regular expression/);
   report.expect("hook:SessionStart:start", "fail", /startup/);
   report.expect("hook:SubagentStop:judge", "fail", /\^p:judge\$/);
+  report.expect("hook:PostToolUseFailure:Bash", "fail", /not one permission rule/);
+  report.expect("hook:PermissionRequest:Write", "warn", /did not run it for a call that lab made/);
+  report.expect("hook:SubagentStart:genral-purpose", "warn", /Did you mean "general-purpose"/);
   report.expect("hook:Stop", "fail", /never runs on Stop/);
   report.expect("hook:UserPromptSubmit:deploy", "warn", /always runs/);
 });
@@ -229,4 +246,22 @@ Deno.test("lab test says when one entry keeps the whole plugin from loading", as
   report.expect("hook:Stop", "fail", /plugin as a whole did not load/);
   report.expect("plugin:load", "fail", /hooks.PreToolUse.0/);
   report.expect("validate:hooks/hooks.json", "fail");
+});
+
+Deno.test("lab test tries each subject of a matcher, and lets no good run hide a bad one", async () => {
+  const long =
+    `printf '{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"%012000d"}}' 1`;
+  const report = await labTest(plugin(hooks({
+    SessionStart: [on("startup|clear", `! grep -q '"source":"clear"'`)],
+    PostToolUse: [
+      on(
+        "Write|Edit",
+        `if grep -q old_string; then ${long}; else ${context("PostToolUse", "Short")}; fi`,
+      ),
+      on("Edit", "echo 'SyntaxError: in the file that you edited' >&2; exit 2"),
+    ],
+  })));
+  report.expect("hook:SessionStart:startup+clear", "fail", /exited 1/);
+  report.expect("hook:PostToolUse:Write+Edit", "fail", /only a preview/);
+  report.expect("hook:PostToolUse:Edit", "pass", /blocked on purpose/);
 });

@@ -43,10 +43,17 @@ Deno.test("lab test fails servers that crash, or that write to stdout", async ()
     warm: server({ start: warm }),
     dead: `console.error("no database"); Deno.exit(1);`,
     fragile: server({ call: `throw new Error("bad word")` }),
+    garbled: server({
+      call: `return console.log(JSON.stringify({ jsonrpc: "2.0", id, result: { content: 1 } }))`,
+    }),
+    upset: server({
+      call:
+        `return console.log(JSON.stringify({ jsonrpc: "2.0", id, result: { isError: true, content: [{ type: "text", text: "Not connected" }] } }))`,
+    }),
     wordy: server({ instructions: "Be careful. ".repeat(1000) }),
   }, {
     gone: { command: `${ROOT}/gone.sh` },
-    unknown: { command: "no-such-server" },
+    unknown: { command: "no-such-server", env: { KEY: "${UNSET_KEY}" } },
     relative: { command: Deno.execPath(), args: ["run", "./banner.mjs"] },
     typeless: { url: "https://mcp.example.invalid/" },
   }));
@@ -54,7 +61,9 @@ Deno.test("lab test fails servers that crash, or that write to stdout", async ()
   report.expect("mcp:chatty", "fail", /not JSON-RPC: "called"/);
   report.expect("mcp:warm", "fail", /on its second start.*cache hit/);
   assert.equal(facts(report.expect("mcp:dead", "fail", /no database/)), "pass fail skipped");
-  report.expect("mcp:fragile", "fail", /died or hung on a call of "look"[^]*bad word/);
+  report.expect("mcp:fragile", "fail", /call of "look" .* no valid result[^]*bad word/);
+  report.expect("mcp:garbled", "fail", /no valid result/);
+  report.expect("mcp:upset", "pass", /1 answered with an error/);
   report.expect("mcp:wordy", "warn", /Not all of its instructions/);
   report.expect("mcp:gone", "fail", /gone.sh is not in the plugin/);
   report.expect("mcp:unknown", "fail", /"no-such-server" was not found/);

@@ -82,6 +82,9 @@ Deno.test("lab test reports frontmatter that the host keeps quiet about", async 
     ),
     "commands/odd.md": markdown("description: Odd\ncolour: red"),
     "agents/odd.md": markdown("name: odd\ndescription: Odd\ntoolz: Read"),
+    "agents/lost.md": markdown(
+      "name: lost\ndescription: Lost\ntools: read, Bash(git *)\nskills: [nosuch]",
+    ),
   }));
   report.expect("skill:broken", "fail", /not valid YAML \(line 2.*drops all its keys/);
   assert.equal(facts(report.expect("skill:colon", "warn", /not valid YAML/)), "pass pass pass");
@@ -93,6 +96,7 @@ Deno.test("lab test reports frontmatter that the host keeps quiet about", async 
   report.expect("skill:long", "warn", /only the start of its description/);
   report.expect("skill:locked", "fail", /Neither the model nor the user/);
   report.expect("command:odd", "warn", /"colour"/);
+  report.expect("agent:lost", "warn", /Did you mean "Read"/, /'nosuch'/);
   report.expect("agent:odd", "warn", /"toolz"/);
 });
 

@@ -35,6 +35,7 @@ Deno.test("a wrong call exits 2 with the cause and the next step", async () => {
     [["test", "p", "--host", "claude@latest"], /exact version/],
     [["test", "p", "--host", "claude@0.0.1"], /Run: lab hosts install claude@0.0.1/],
     [[...test, "--only", "skill:tidi"], /Did you mean "skill:tidy"/],
+    [[...test, "--only", "validate:gone"], /no check has that id/],
     [[...test, "--option", "a=b"], /no plugin declares it/],
     [[...test, "--env", "ABSENT"], /no such variable/],
     [[...test, "--env", "ANTHROPIC_BASE_URL=http://127.0.0.1:9"], /off the scripted model/],

@@ -105,6 +105,7 @@ Deno.test("a scenario fails on each expectation that does not hold", async () =>
         },
       },
       "hunter2",
+      "/p:tiddy",
     ],
   });
   report.expect(
@@ -120,6 +121,7 @@ Deno.test("a scenario fails on each expectation that does not hold", async () =>
     /a.txt holds "one", not "two"/,
     /b.txt does not exist/,
     /Turn 2: it was blocked/,
+    /no command \/p:tiddy/,
   );
 });
 

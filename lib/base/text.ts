@@ -15,6 +15,11 @@ export function squash(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
+/** A text as it is compared with a request. Hosts rewrap text, and escape tags that they use. */
+export function comparable(text: string): string {
+  return squash(text).replaceAll("&lt;", "<");
+}
+
 /** The start of a text on one line. */
 export function excerpt(text: string, chars = 80): string {
   const line = squash(text);

@@ -1,11 +1,20 @@
-import { count, excerpt, formatNumber, seconds, squash, tail, uniqueValues } from "../base/text.ts";
-import type { HookRun } from "../hosts/evidence.ts";
+import {
+  comparable,
+  count,
+  excerpt,
+  formatNumber,
+  seconds,
+  tail,
+  uniqueValues,
+} from "../base/text.ts";
+import type { Firing, HookRun } from "../hosts/evidence.ts";
 import type { HookPlan, HookReply } from "../hosts/host.ts";
 import {
   type Fact,
   fail,
   type Finding,
   type HookPart,
+  hooksOf,
   missed,
   notLoaded,
   seen,
@@ -14,7 +23,7 @@ import {
   type Verdict,
   warn,
 } from "../hosts/part.ts";
-import { findMissingDependency, findScriptDefect, looksLikeCrash } from "./diagnose.ts";
+import { findFlaw, findScriptDefect, looksLikeCrash } from "./diagnose.ts";
 import { findNeed, variableHint } from "./needs.ts";
 import {
   allOutbound,
@@ -56,9 +65,7 @@ function standingOf(hook: HookPart, observed: Observations): Standing {
     return { loaded: missed("not loaded"), plan, live, obstacles };
   }
   const obstacles = plan.findings.filter(isFailure);
-  const fired = runs[0]?.firings.find(({ event, subject }) =>
-    event === hook.event && host.hooks.fits(hook, subject)
-  );
+  const fired = firedFor(hook, observed);
   if (obstacles.length === 0 && fired && !hook.condition && !hook.owner && !runs[0]?.failure) {
     obstacles.push(fail(
       `${hook.event} fired${fired.subject && ` for ${fired.subject}`}, but the hook did not run`,
@@ -66,6 +73,19 @@ function standingOf(hook: HookPart, observed: Observations): Standing {
     ));
   }
   return { loaded: isListed ? seen() : unseen("the host did not say"), plan, live, obstacles };
+}
+
+function firedFor(hook: HookPart, observed: Observations): Firing | undefined {
+  return allRuns(observed)[0]?.firings.find(({ event, subject }) =>
+    event === hook.event && observed.host.hooks.fits(hook, subject)
+  );
+}
+
+/** A run of the same command under another condition cannot be told from this hook's. */
+function hasTwin(hook: HookPart, { plugin }: Observations): boolean {
+  return hooksOf(plugin).some((other) =>
+    other !== hook && other.event === hook.event && other.command === hook.command
+  );
 }
 
 function isFailure({ status }: Finding): boolean {
@@ -124,6 +144,15 @@ export function checkHook(hook: HookPart, observed: Observations): Verdict {
   if (trouble.some(isFailure)) ran = missed("failed");
   const delivery = judgeDelivery(hook, sound.map(({ reply }) => reply), replayed, observed);
   const caveat = replayed && plan.replay.finding ? [plan.replay.finding] : [];
+  if (
+    replayed && plan.trigger && hook.condition && firedFor(hook, observed) &&
+    !hasTwin(hook, observed)
+  ) {
+    caveat.push(warn(
+      `The host did not run it for a call that lab made to fit "${hook.condition}"`,
+      "Check the condition with a --scenario. It takes one permission rule",
+    ));
+  }
   return {
     facts: {
       loaded,
@@ -153,7 +182,7 @@ function judgeRun(
   if (defect?.status === "fail") return [defect];
   const crashed = looksLikeCrash(stderr);
   const failed = run.ending !== "exited" || reply.error !== undefined;
-  if (failed || run.exitCode === 2) {
+  if (failed || (crashed && run.exitCode === 2)) {
     const refused = allOutbound(observed)
       .filter(({ at }) => at >= run.at - 50 && at <= run.at + run.durationMs + 50)
       .map(({ target }) => target);
@@ -168,7 +197,7 @@ function judgeRun(
   }
 
   const advice = `Mend the hook${variableHint(hook, observed)}`;
-  const dependency = findMissingDependency(stderr);
+  const dependency = findFlaw(stderr);
   if (run.ending === "timed-out") {
     const limit = hook.timeoutMs ? `its limit of ${seconds(hook.timeoutMs)}` : "the host's limit";
     const fix = `Make it faster, raise its "timeout" (in seconds), or set "async"`;
@@ -183,7 +212,11 @@ function judgeRun(
   if (run.ending === "not-started") {
     return [dependency ?? fail("It could not be started", advice, end)];
   }
-  if (reply.error) return [dependency ?? fail(reply.error, advice, end), ...reply.findings];
+  if (reply.error) {
+    const guard = /block|den(y|ied)|refus|not allowed/i.test(end) && !crashed && run.exitCode === 1;
+    const fix = guard ? "If it is meant to block, exit 2: no other code does" : advice;
+    return [dependency ?? fail(reply.error, fix, end), ...reply.findings];
+  }
   if (crashed && run.exitCode === 2) {
     const cause = "It crashed with exit code 2, which the host takes for a deliberate block";
     return [fail(cause, advice, end)];
@@ -217,10 +250,14 @@ function judgeDelivery(
   }
   if (replayed) return without("a replay has no model");
 
+  // A text that is not found may only have come last in a session, unless the host has a reason.
+  const [cutOff] = context.filter((text) => !hook.background && !findInRequests(requests, [text]))
+    .flatMap((text) => observed.host.hooks.explainLoss(hook, text) ?? []);
+  if (cutOff) return { fact: missed("its context was lost"), findings: [cutOff] };
   for (const text of context) {
     const request = findInRequests(requests, [text]);
     if (!request) continue;
-    const copies = plainText(request).split(squash(text)).length - 1;
+    const copies = plainText(request).split(comparable(text)).length - 1;
     const findings = copies > 1 && text.length >= 40
       ? [warn(
         `Its text is in one request ${copies} times`,

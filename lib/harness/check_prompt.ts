@@ -12,7 +12,7 @@ import {
   type Verdict,
   warn,
 } from "../hosts/part.ts";
-import { findScriptDefect } from "./diagnose.ts";
+import { findFlaw, findScriptDefect } from "./diagnose.ts";
 import { findNeed } from "./needs.ts";
 import {
   allOutbound,
@@ -75,7 +75,7 @@ function ownFindings({ file, findings }: PromptPart, observed: Observations): Fi
   const unparsed = notices.find(({ status }) => status === "fail");
   const isYaml = ({ cause }: Finding): boolean => cause.includes("YAML");
   const logged = notices.filter((notice) => notice !== unparsed)
-    .map(({ message }) => warn(message, "Remove the key, or correct its spelling or value"));
+    .map(({ message }) => warn(message, "Correct the frontmatter"));
   if (!unparsed) return [...findings, ...logged];
   const cause = findings.find(isYaml)?.cause ?? unparsed.message;
   return [
@@ -111,6 +111,7 @@ function judgeUse(
   const finding = observed.host.explainUse(part, output) ??
     commands.map((command) => findScriptDefect(command, output, observed)).find(Boolean) ??
     commands.map((command) => findNeed({ command, output, refused }, observed)).find(Boolean) ??
+    (commands.length > 0 ? findFlaw(output) : undefined) ??
     // An inline command may well need a real project or real arguments.
     (commands.length > 0
       ? warn(

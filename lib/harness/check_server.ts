@@ -13,7 +13,7 @@ import {
   warn,
 } from "../hosts/part.ts";
 import type { ServerStart } from "../run/probe_server.ts";
-import { findMissingDependency, findScriptDefect } from "./diagnose.ts";
+import { findFlaw, findScriptDefect } from "./diagnose.ts";
 import { findNeed, variableHint } from "./needs.ts";
 import {
   allOutbound,
@@ -46,17 +46,15 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
     !step.blocked && step.result && server.tools.some(({ hostName }) => hostName === step.name)
   );
   const findings = judgeStarts(starts);
-  const fatal = calls.find(({ result }) =>
-    result?.isError && /connection closed|not connected|timed out/i.test(result.text)
-  );
-  if (fatal) {
-    const name = server.tools.find(({ hostName }) => hostName === fatal.name)?.name;
-    const stderr = tail(starts[0]?.stderr || server.stderr || fatal.result?.text || "");
+  const broken = starts[0]?.brokenCall;
+  if (broken) {
     findings.push(
       part.lacks[0] ?? fail(
-        `The server died or hung on a call of "${name}" with ${JSON.stringify(fatal.input)}`,
-        "Catch the error, and answer with isError",
-        stderr,
+        `A call of "${broken.tool}" with ${JSON.stringify(broken.input)} got no valid result: ${
+          excerpt(broken.error, 200)
+        }`,
+        "Catch errors, and answer with content and isError",
+        tail(starts[0]?.stderr ?? ""),
       ),
     );
   }
@@ -91,7 +89,7 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
     called > 0 ? `${called} called` : "none called: none is marked read-only",
     ...refusing > 0 ? [`${refusing} answered with an error`] : [],
   ].join(", ");
-  const ran = fatal && !part.lacks[0] ? missed("died on a call") : seen(note);
+  const ran = broken && !part.lacks[0] ? missed("a call broke it") : seen(note);
   return { facts: { loaded: seen(), ran, reached }, findings };
 }
 
@@ -113,7 +111,12 @@ function whyNotConnected(
   const output = start?.stderr || server?.stderr || start?.error || server?.error || "";
   const defect = part.launch && findScriptDefect(part.launch, output, observed);
   if (defect?.status === "fail") return [defect];
-  if (part.lacks.length > 0) return part.lacks;
+  const flaw = server && findFlaw(output);
+  // A command that is itself an unset variable is not found, and that is no flaw.
+  if (flaw && !flaw.cause.includes("${")) return [flaw];
+  if (part.lacks.length > 0) {
+    return part.lacks.map((lack) => skip(lack.cause, lack.fix, tail(output, 3)));
+  }
   if (!server) return [fail("The host did not load it", `Check its entry in ${part.file}`)];
   if (server.status === "needs-login") return [skip("It needs a sign-in", "Try it by hand")];
 
@@ -134,7 +137,7 @@ function whyNotConnected(
     ? "Answer initialize with one line of JSON on stdout. If it is only slow, raise --timeout"
     : `Start it by hand to see why${variableHint(command, observed)}`;
   return [
-    findNeed({ command, output, refused }, observed) ?? findMissingDependency(output) ??
+    findNeed({ command, output, refused }, observed) ??
       fail(cause, fix, tail(output)),
   ];
 }

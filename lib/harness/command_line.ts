@@ -12,7 +12,7 @@ export interface CommandLine {
   files: string[];
   /** The one that it sets out to run: itself (`direct`), or through an interpreter. */
   script?: { file: string; direct: boolean; interpreter?: string };
-  /** Whether the shell would split the path of that script at a space. */
+  /** Whether the shell would split one of its paths at a space. */
   unquoted: boolean;
   /** Its words that are relative paths, which resolve against the project, not the plugin. */
   relative: string[];
@@ -35,8 +35,13 @@ export function readCommandLine({ command, args }: Command, roots: readonly stri
   const first = words.slice(0, end === -1 ? undefined : end).filter((word) => !/^\w+=/.test(word));
   const interpreter = INTERPRETER.exec(basename(first[0] ?? ""))?.[0];
   const operands = interpreter ? first.slice(1).filter((word) => !/^(-|run$)/.test(word)) : first;
-  const unquoted = operands[0] === HEAD;
-  const file = fileOf(operands[unquoted ? 1 : 0]);
+  const file = fileOf(operands[operands[0] === HEAD ? 1 : 0]);
+  // The parser does not know the quoting rules of substitutions and here-documents, and echo joins
+  // its words again.
+  const simple = !/\$\(|`|<<|\[\[/.test(command);
+  const inEcho = (index: number): boolean => words[words.lastIndexOf("", index) + 1] === "echo";
+  const unquoted = operands[0] === HEAD ||
+    (simple && words.some((word, i) => word === HEAD && !inEcho(i)));
   return {
     files: words.flatMap((word) => fileOf(word) ?? []),
     script: file ? { file, direct: !interpreter, interpreter } : undefined,

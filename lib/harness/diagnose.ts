@@ -27,14 +27,27 @@ const CRASH = new RegExp(
       .source,
     /^\S*(sh|python[\d.]*|awk|grep|sed|ls|cat|cd): .*(can't open|cannot |no such file|syntax error)/
       .source,
-    /^Traceback \(most recent call last\)|^\w*(Syntax|Type|Reference)Error\b|^jq: error/.source,
+    /^Traceback \(most recent call last\)|^\w*(Syntax|Type|Reference)Error: |^jq: error/.source,
     /^usage: [^]*^\S+: error: |^panic: |^make: \*\*\* No rule/.source,
   ].join("|"),
   "im",
 );
 
+const SYNTAX_ERROR = /^\s*(Syntax|Indentation|Tab)Error: |: (line )?\d+: syntax error/im;
+
+/** A linter hook may well report errors in the user's files, so the error must be in the hook's. */
 export function looksLikeCrash(stderr: string): boolean {
-  return CRASH.test(stderr);
+  return CRASH.test(stderr) &&
+    (stderr.includes(STAGE_FOLDER) || !SYNTAX_ERROR.test(stderr) || /^\S*sh: /m.test(stderr));
+}
+
+/** A failure that no variable, option or network would mend. */
+export function findFlaw(stderr: string): Finding | undefined {
+  const unparsed = SYNTAX_ERROR.test(stderr) && !/JSON/.test(stderr) && looksLikeCrash(stderr);
+  return findMissingDependency(stderr) ??
+    (unparsed
+      ? fail("Its code has a syntax error", "Mend the line that the error names", tail(stderr))
+      : undefined);
 }
 
 /**
@@ -49,13 +62,13 @@ export function findScriptDefect(
   const { files, script, unquoted, relative } = readCommandLine(command, host.rootVariables);
   const root = `\${${host.rootVariables[0]}}`;
   const end = tail(stderr);
-  if (unquoted || (SPLIT_PATH.test(stderr) && NOT_FOUND.test(stderr))) {
+  if (unquoted || SPLIT_PATH.test(stderr)) {
     return fail(
       `${
         unquoted ? root : "The plugin's path"
       } is not quoted, so a path with a space is split there`,
       unquoted
-        ? `Put it in double quotes: "${root}/${script?.file ?? "…"}" (in JSON, \\")`
+        ? `Put it in double quotes: "${root}/${script?.file ?? files[0] ?? "…"}" (in JSON, \\")`
         : "Put double quotes around each variable that holds a path, in the script too",
       end,
     );
@@ -63,9 +76,18 @@ export function findScriptDefect(
   if (stderr.includes(`${root}/`) && NOT_FOUND.test(stderr)) {
     return fail(`${root} was not expanded`, "Put it in double quotes, not in single ones", end);
   }
+  const [, misnamed] = /\$\{?(\w*PLUGIN_(?:DIR|ROOT|PATH|HOME)\w*)\}?\//.exec(
+    [command.command, ...command.args ?? []].join(" "),
+  ) ?? [];
+  if (misnamed && !host.rootVariables.includes(misnamed) && NOT_FOUND.test(stderr)) {
+    return fail(`${host.title} does not set ${misnamed}`, `Write ${root}`, end);
+  }
   const complains = (file: string): boolean => stderr.includes(basename(file));
+  // Another hook may have made the script in the staged copy. Silenced errors hide that it did not.
+  const built = !/2>|&>/.test(command.command);
   const missing = files.find((file) =>
-    !isShipped(plugin.dir, file) && complains(file) && NOT_FOUND.test(stderr)
+    !isShipped(plugin.dir, file) &&
+    ((script?.file === file && !built) || (complains(file) && NOT_FOUND.test(stderr)))
   );
   if (missing) {
     const near = closest(missing, filesBelow(plugin.dir)) ??
@@ -73,7 +95,9 @@ export function findScriptDefect(
     const fix = near && near !== missing
       ? `Did you mean "${near}"?`
       : "Add the file, build it first, or correct the path";
-    return fail(`${missing} is not in the plugin`, fix, end);
+    // A file that is only read may be optional.
+    const grave = script?.file === missing || /\.(sh|py|[cm]?[jt]s)$/.test(missing);
+    return (grave ? fail : warn)(`${missing} is not in the plugin`, fix, end);
   }
   const denied = files.find((file) =>
     isFile(join(plugin.dir, file)) && !isExecutable(join(plugin.dir, file)) &&
@@ -121,7 +145,7 @@ function findLineEndings(
 }
 
 /** Something that the program needs and the machine or the plugin does not have. */
-export function findMissingDependency(stderr: string): Finding | undefined {
+function findMissingDependency(stderr: string): Finding | undefined {
   const [, node, python] = MISSING_MODULE.exec(stderr) ?? [];
   if (node ?? python) {
     return fail(
@@ -132,6 +156,10 @@ export function findMissingDependency(stderr: string): Finding | undefined {
   }
   const program = MISSING_PROGRAM.map((pattern) => pattern.exec(stderr)?.[1]).find(Boolean);
   if (!program) return undefined;
+  if (/^(\[\[|source|function|shopt|declare)$/.test(program)) {
+    const fix = "Move it to a script that starts with #!/usr/bin/env bash";
+    return fail(`It uses "${program}", which is Bash, and is run by /bin/sh`, fix, tail(stderr));
+  }
   return fail(
     `The program "${program}" was not found`,
     /\s/.test(program)

@@ -5,12 +5,15 @@ import { tail, unique } from "../base/text.ts";
 import { type Finding, skip } from "../hosts/part.ts";
 import { isolatedEnvironment } from "../sandbox/environment.ts";
 import { type Command, readCommandLine } from "./command_line.ts";
+import { findFlaw } from "./diagnose.ts";
 import type { Observations } from "./observations.ts";
 
 const ABSENT =
-  /not (set|defined|found|provided|configured)|unset|unbound|missing|required|undefined|empty|KeyError|must be|please (set|provide)|\b(set|export|needs?) \$?[A-Z]/i;
+  /not (set|defined|found|provided|configured)|unset|unbound|missing|required|empty|KeyError|must be|please (set|provide)|\b(set|export|needs?) \$?[A-Z]/i;
 const NO_NETWORK =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|name resolution|resolve host|Name or service not known|dns error|fetch failed/i;
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|name resolution|resolve host|service not known|dns error|fetch failed/;
+/** Interpreters echo the line that failed, and it may name any variable. */
+const SOURCE_LINE = /process\.env|Deno\.env|os\.(environ|getenv)|ENV\[/;
 const REFUSED = /403|proxy|tunnel|refused|connect|network|fetch|download|curl/i;
 const CODE = /\.(sh|bash|[cm]?[jt]s|py|rb|pl|php|ps1|cmd)$|(^|\/)[^./]+$/;
 
@@ -26,6 +29,7 @@ export function findNeed(failure: Failure, observed: Observations): Finding | un
   const { command, output, refused } = failure;
   const { setup, host, plugin } = observed;
   const end = tail(output, 3);
+  if (findFlaw(output)) return undefined;
   const own = ownCode(command, observed);
   for (const { key, required, default: preset } of plugin.options) {
     if (key in setup.options || preset !== undefined) continue;
@@ -34,12 +38,15 @@ export function findNeed(failure: Failure, observed: Observations): Finding | un
       return skip(`It needs the option "${key}"`, `Pass --option ${key}=VALUE`, end);
     }
   }
-  if (ABSENT.test(output)) {
-    const named = unique(output.match(/\b[A-Z][A-Z0-9_]{2,}\b/g) ?? []);
-    const read = named.length > 0 ? unsetVariables(own + allCode(plugin.dir), observed) : [];
-    const name = named.find((word) => read.includes(word));
-    if (name) return skip(`It needs the variable ${name}`, `Pass --env ${name}`, end);
-  }
+  const complaints = output.split("\n").filter((line) =>
+    ABSENT.test(line) && !SOURCE_LINE.test(line)
+  );
+  const named = unique(complaints.join("\n").match(/\b[A-Z][A-Z0-9_]{2,}\b/g) ?? []);
+
+  const read = named.length > 0 ? unsetVariables(own + allCode(plugin.dir), observed) : [];
+  const fromDictionary = /^KeyError/m.test(output) && !/environ|\/os\.py|<frozen os>/.test(output);
+  const name = fromDictionary ? undefined : named.find((word) => read.includes(word));
+  if (name) return skip(`It needs the variable ${name}`, `Pass --env ${name}`, end);
   if (setup.allowNetwork) return undefined;
   if (NO_NETWORK.test(output) || (refused.length > 0 && (!end || REFUSED.test(output)))) {
     const where = refused.length > 0 ? ` (${unique(refused).join(", ")})` : "";

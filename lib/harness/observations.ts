@@ -1,5 +1,5 @@
 // What was gathered about one plugin on one host, and the questions that several checks ask of it.
-import { squash } from "../base/text.ts";
+import { comparable } from "../base/text.ts";
 import type { Evidence, HookRun, Loaded } from "../hosts/evidence.ts";
 import type { Host, SelfCheck } from "../hosts/host.ts";
 import type { HookPart, Inventory, PromptPart } from "../hosts/part.ts";
@@ -52,9 +52,9 @@ export function runsOf(hook: HookPart, plugin: Inventory, runs: readonly HookRun
 
 const squashed = new WeakMap<ModelRequest, string>();
 
-/** A request's text with white space collapsed, for comparing with `squash`ed text. */
+/** A request's text in `comparable` form. */
 export function plainText(request: ModelRequest): string {
-  if (!squashed.has(request)) squashed.set(request, squash(request.text));
+  if (!squashed.has(request)) squashed.set(request, comparable(request.text));
   return squashed.get(request) ?? "";
 }
 
@@ -63,7 +63,7 @@ export function findInRequests(
   requests: readonly ModelRequest[],
   texts: readonly string[],
 ): ModelRequest | undefined {
-  const pieces = texts.map(squash);
+  const pieces = texts.map(comparable);
   return requests.find((request) => pieces.every((piece) => plainText(request).includes(piece)));
 }
 

@@ -1,4 +1,5 @@
 import { resolve } from "../deps/path.ts";
+import { filesBelow } from "../base/files.ts";
 import { mapStrings } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { didYouMean } from "../base/suggest.ts";
@@ -126,9 +127,13 @@ function checkOnly(
     ...plugins.flatMap(({ parts }) => parts).map((part) => ({ suite: suiteOf(part), id: part.id })),
     ...nameScenarios(scenarios).map(({ id }) => ({ suite: "scenario", id })),
     ...Object.values(PLUGIN_CHECKS),
-    { suite: "validate", id: "validate" },
+    ...["validate", "validate:tests"].map((id) => ({ suite: "validate", id })),
   ];
-  const idle = only.find((p) => !p.startsWith("validate:") && !checks.some((c) => matches(p, c)));
+  const isFileCheck = (pattern: string): boolean =>
+    plugins.some(({ dir }) =>
+      filesBelow(dir).some((file) => matches(pattern, { suite: "", id: `validate:${file}` }))
+    );
+  const idle = only.find((p) => !checks.some((c) => matches(p, c)) && !isFileCheck(p));
   if (idle === undefined) return;
   const names = unique(checks.flatMap(({ suite, id }) => [suite, id]));
   throw new LabError(

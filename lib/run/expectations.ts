@@ -1,5 +1,5 @@
 import { asList } from "../base/json.ts";
-import { excerpt, squash } from "../base/text.ts";
+import { comparable, excerpt, squash } from "../base/text.ts";
 import type { Evidence, Expectation } from "../hosts/evidence.ts";
 import type { PlayedStep } from "../model/player.ts";
 import { describeStep, type ToolStep, toolSteps, type Turn } from "../model/script.ts";
@@ -7,7 +7,7 @@ import { describeStep, type ToolStep, toolSteps, type Turn } from "../model/scri
 /** The content of the files that a turn has expectations about, as they were when it ended. */
 export type Snapshot = Record<string, string | undefined>;
 
-type Observed = Pick<Evidence, "turns" | "steps" | "requests">;
+type Observed = Pick<Evidence, "turns" | "steps" | "requests" | "loaded">;
 type Outcome = [ok: boolean, message: string];
 /** Quotes a text for a message. It hides secrets first, since a cut one would no longer be known. */
 type Quote = (text: string) => string;
@@ -27,7 +27,7 @@ export function judgeExpectations(
 }
 
 function judgeTurn(
-  { steps, expect = {} }: Turn,
+  { prompt, steps, expect = {} }: Turn,
   index: number,
   observed: Observed,
   snapshot: Snapshot,
@@ -36,11 +36,16 @@ function judgeTurn(
   const outcome = observed.turns[index];
   if (!outcome || outcome.ending === "unfinished") return [[false, "it did not finish"]];
   const played = observed.steps.filter((step) => step.turn === index);
-  const sent = observed.requests.filter((r) => r.turn === index).map((r) => squash(r.text));
+  const sent = observed.requests.filter((r) => r.turn === index).map((r) => comparable(r.text));
   const refusal = outcome.ending === "blocked"
     ? outcome.text
     : played.find((step) => step.blocked)?.result?.text;
   const outcomes: Outcome[] = [];
+  // A host sends a command that it does not know to the model, as plain text.
+  const command = /^\/([\w-]+:\S+)/.exec(prompt)?.[1];
+  if (command && observed.loaded.prompts?.command.includes(command) === false) {
+    outcomes.push([false, `the host has no command /${command}`]);
+  }
 
   if (expect.blocked !== undefined) outcomes.push(judgeBlock("it", expect.blocked, refusal, quote));
   else if (outcome.ending === "blocked") outcomes.push(judgeBlock("it", false, refusal, quote));
@@ -51,9 +56,13 @@ function judgeTurn(
   }
   for (const [texts, wanted] of [[expect.reached, true], [expect.notReached, false]] as const) {
     for (const text of asList(texts)) {
-      const found = sent.some((request) => request.includes(squash(text)));
-      const why = sent.length === 0 ? `, which was never called: ${quote(outcome.text)}` : "";
-      const message = `${quote(text)} ${found ? "reached" : "did not reach"} the model${why}`;
+      const needle = comparable(text);
+      const request = sent.find((candidate) => candidate.includes(needle));
+      const at = request?.indexOf(needle) ?? 0;
+      const found = request !== undefined;
+      let detail = sent.length === 0 ? `, which was never called: ${quote(outcome.text)}` : "";
+      if (found && !wanted) detail = ` in: ${quote(around(request, at, needle.length))}`;
+      const message = `${quote(text)} ${found ? "reached" : "did not reach"} the model${detail}`;
       outcomes.push([found === wanted, message]);
     }
   }
@@ -83,6 +92,12 @@ function judgeTurn(
     }
   }
   return outcomes;
+}
+
+/** A match with the whole words around it. No word is cut, so a secret in one is still hidden. */
+function around(text: string, at: number, length: number): string {
+  const end = text.indexOf(" ", at + length + 40);
+  return text.slice(text.lastIndexOf(" ", Math.max(0, at - 40)) + 1, end === -1 ? undefined : end);
 }
 
 function judgeStep(step: ToolStep, played: PlayedStep, mayBlock: boolean, quote: Quote): Outcome[] {

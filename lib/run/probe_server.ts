@@ -4,6 +4,7 @@ import {
   serializeMessage,
   type Transport,
 } from "../deps/mcp_client.ts";
+import type { JsonObject } from "../base/json.ts";
 import { messageOf } from "../base/lab_error.ts";
 import { VERSION } from "../base/version.ts";
 import { within } from "../base/wait.ts";
@@ -11,6 +12,7 @@ import type { Launch, Stage } from "../hosts/host.ts";
 import { MAX_SAMPLE_CALLS, sampleInput } from "../model/sample_input.ts";
 import type { Child } from "../sandbox/child.ts";
 
+const METHOD_NOT_FOUND = -32601;
 const DISCOVER = { jsonrpc: "2.0", id: "lab-discover", method: "server/discover" } as const;
 
 /** One start of an MCP server, with lab as its client. */
@@ -18,6 +20,8 @@ export interface ServerStart {
   /** Why the handshake or the listing of tools failed. */
   error?: string;
   instructions?: string;
+  /** The first call that killed it, hung, or drew an answer that breaks the protocol. */
+  brokenCall?: { tool: string; input: JsonObject; error: string };
   /** Whether it answers `server/discover` at all, which hosts send first and wait for. */
   answersDiscover: boolean;
   /** Lines on stdout that are not JSON-RPC. Hosts skip these silently, or break on them. */
@@ -58,12 +62,16 @@ export async function probeServer(launch: Launch, stage: Stage): Promise<ServerS
     const offered = client.getServerCapabilities()?.tools;
     const { tools } = offered ? await client.listTools({}, { timeout, signal }) : { tools: [] };
     const readOnly = tools.filter((tool) => tool.annotations?.readOnlyHint);
-    // How a call ends is judged in the host. Here it only gives the server cause to print.
-    await Promise.allSettled(
-      readOnly.slice(0, MAX_SAMPLE_CALLS).map(({ name, inputSchema }) =>
-        client.callTool({ name, arguments: sampleInput(inputSchema) }, { timeout, signal })
-      ),
-    );
+    for (const { name, inputSchema } of readOnly.slice(0, MAX_SAMPLE_CALLS)) {
+      const input = sampleInput(inputSchema);
+      await client.callTool({ name, arguments: input }, { timeout, signal }).catch((error) => {
+        // Made-up arguments may well be refused, and SDKs turn what a tool throws into an error.
+        if (typeof error.code !== "number" || error.code === METHOD_NOT_FOUND) {
+          start.brokenCall ??= { tool: name, input, error: messageOf(error) };
+        }
+      });
+      if (start.brokenCall) break;
+    }
   } catch (error) {
     start.error = messageOf(error);
   }

@@ -82,17 +82,21 @@ export function attribute(
 
 /** Where `text` stands, except inside a line of the host's, as a short text like "ok" might. */
 function findText(block: Block, text: string, hostLines: ReadonlySet<string>): Span[] {
-  const wanted = block.text.includes(text) ? text : text.trim();
-  const spans: Span[] = [];
-  for (let at = wanted ? block.text.indexOf(wanted) : -1; at !== -1;) {
-    const end = at + wanted.length;
+  const search = (wanted: string): RegExpExecArray[] => {
+    // Hosts escape tags that they use themselves.
+    const pattern = wanted.split("<").map(RegExp.escape).join("(?:<|&lt;)");
+    return wanted ? [...block.text.matchAll(new RegExp(pattern, "g"))] : [];
+  };
+  const exact = search(text);
+  return (exact.length > 0 ? exact : search(text.trim())).flatMap(({ 0: found, index: start }) => {
+    const end = start + found.length;
     const lineEnd = block.text.indexOf("\n", end);
-    const around = block.text
-      .slice(block.text.lastIndexOf("\n", at) + 1, lineEnd === -1 ? undefined : lineEnd);
-    if (!hostLines.has(around)) spans.push({ block, start: at, end });
-    at = block.text.indexOf(wanted, end);
-  }
-  return spans;
+    const around = block.text.slice(
+      block.text.lastIndexOf("\n", start) + 1,
+      lineEnd === -1 ? undefined : lineEnd,
+    );
+    return hostLines.has(around) ? [] : [{ block, start, end }];
+  });
 }
 
 /** Each entry that a claim starts, with the line break that it adds. */

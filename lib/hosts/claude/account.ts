@@ -31,6 +31,7 @@ export function readAccount(session: Session, { gaveUpAt, ...raw }: Raw): HostAc
     notices: uniqueValues([
       ...loadErrors(init, session.plugins),
       ...fileNotices(log, session.plugins),
+      ...referenceNotices(log, session.plugins),
     ]),
     firings,
     hookRuns: readHookRuns(session, { ...raw, log, firings, gaveUpAt }),
@@ -94,4 +95,16 @@ function fileNotices(log: readonly LogEntry[], plugins: readonly StagedPlugin[])
       }];
     })
   );
+}
+
+/** An agent's `skills` or a skill's `agent` names something that the host does not have. */
+function referenceNotices(log: readonly LogEntry[], plugins: readonly StagedPlugin[]): Notice[] {
+  return log.flatMap(({ text }) => {
+    const [, name, message = ""] = /^\[Agent: (\S+)\] Warning: (.*)/.exec(text) ??
+      /^Forked command (\S+): (agent .* is not available.*)/.exec(text) ?? [];
+    return plugins.flatMap(({ inventory }) =>
+      inventory.parts.filter((part) => "fixedLines" in part && part.hostName === name)
+        .map(({ file }): Notice => ({ status: "warn", message, plugin: inventory.name, file }))
+    );
+  });
 }

@@ -44,14 +44,15 @@ export function planHook(hook: HookPart, plugin: Inventory, loaded: Loaded): Hoo
       `Write "^${bare}$"`,
     );
   }
-  const findings = rule.values ? misspelt(hook, rule.values) : [];
+  const findings = misspelt(hook, subjects);
   if (!rule.subject && !matchesAll(matcher) && matcher !== ".*") {
     findings.push(warn(
       `${event} has no matchers, so "${matcher}" is ignored and the hook always runs`,
       "Remove the matcher, and filter in the hook",
     ));
   }
-  const [trigger] = fitting.flatMap((subject) => eventTrigger(event, subject, plugin) ?? []);
+  const triggers = fitting.flatMap((subject) => eventTrigger(event, subject, plugin) ?? []);
+  const trigger = choose(hook, triggers);
   const subject = fitting[0] ?? inventSubject(hook) ?? "example";
   const finding = event !== "CwdChanged" && event !== "FileChanged" ? undefined : warn(
     `Claude Code fires a plugin's ${event} hook only if the user's settings hook that event too`,
@@ -66,7 +67,9 @@ function openSubjects(event: string, { parts }: Inventory): string[] {
   if (event.startsWith("Subagent")) return [...BUILT_IN_AGENTS, ...own("agent")];
   if (event.endsWith("ModelSwitch")) return ["claude-sonnet-5-6"];
   if (event === "UserPromptExpansion") return own("command", "skill");
-  if (event === "Notification") return ["permission_prompt", "idle_prompt"];
+  if (event === "Notification") {
+    return ["permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog"];
+  }
   return ruleOf(event)?.subject ? [] : [""];
 }
 
@@ -78,6 +81,12 @@ function planToolHook(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPl
     ...ownTools.map((tool) => tool.hostName),
   ]);
   const condition = hook.condition ? readCondition(hook.condition) : undefined;
+  if (/\)\s*[|&,]+\s*\w+\(|^\w+\(\^/.test(hook.condition ?? "")) {
+    return never(
+      `"if": "${hook.condition}" can never fit: it is not one permission rule`,
+      "Use * as the only wildcard, and one hook for each rule",
+    );
+  }
   const matching = tools.filter((tool) => fits(hook, tool));
   const foreign = matching.length === 0 ? foreignTool(hook) : undefined;
   if (matching.length === 0) {
@@ -98,18 +107,18 @@ function planToolHook(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPl
 
   const { pattern } = condition ?? {};
   const triggers = fitting.flatMap((tool) => {
-    const example = pattern && isFileTool(tool) ? exampleOf(tool, pattern) : undefined;
+    // A pattern for files outside the project has no harmless example.
+    const local = pattern && isFileTool(tool) && !/^(~|\/\/|\.\.)/.test(pattern);
+    const example = local ? exampleOf(tool, pattern) : undefined;
     const trigger = toolTrigger(hook.event, tool, { plugin, ownTools, file: example });
     if (!pattern || example || !trigger) return trigger ?? [];
     const taken = wildcard(pattern.replace(/:\*$/, "*"));
     const harmless = (step: ToolStep): boolean => "shell" in step && taken.test(step.shell);
     return trigger.steps?.every(harmless) ? trigger : [];
   });
-  // Each tool that the author listed is tried; of those that a wildcard takes, one is enough.
-  const chosen = matchesAll(hook.matcher) || fitting.length > 6 ? triggers.slice(0, 1) : triggers;
   return {
     findings: misspelt(hook, tools),
-    trigger: chosen.length > 0 ? merge(chosen) : undefined,
+    trigger: choose(hook, triggers),
     replay: { reason: whyReplay(hook, subject, ownTools.map((tool) => tool.hostName)), subject },
   };
 }
@@ -134,7 +143,9 @@ function foreignTool(hook: HookPart): string | undefined {
   if (!/mcp|__|^\^?\.[*+]/.test(hook.matcher)) return undefined;
   const invented = inventSubject(hook) ?? "";
   return [invented, `${invented}example`, `${invented}__example`, `mcp__example__${invented}`]
-    .find((name) => /^mcp__.+__.+/.test(name) && fits(hook, name));
+    .find((name) => /^mcp__.+__.+/.test(name) && fits(hook, name)) ??
+    // A pattern that lab cannot fill in may still fit something.
+    (/mcp__.*__.*[\\[{]/.test(hook.matcher) ? "mcp__example__example" : undefined);
 }
 
 /** A matcher that is meant for the plugin's own server, and misses it. */
@@ -177,7 +188,9 @@ function misspelt({ matcher }: HookPart, values: readonly string[]): Finding[] {
   return names.filter((name) => !values.includes(name) && name !== "Task").flatMap((name) => {
     const near = closest(name, values);
     if (!near || names.includes(near)) return [];
-    return [warn(`"${name}" in the matcher can never fit`, `Did you mean "${near}"?`)];
+    return [
+      warn(`"${name}" in the matcher is no name that the host has`, `Did you mean "${near}"?`),
+    ];
   });
 }
 
@@ -185,7 +198,12 @@ function never(cause: string, fix: string): HookPlan {
   return { findings: [fail(cause, fix)], replay: { reason: "", subject: "" } };
 }
 
-function merge(triggers: readonly Trigger[]): Trigger {
+/** Each subject that the author named is tried. Of those that a wildcard takes, one is enough. */
+function choose({ matcher }: HookPart, all: readonly Trigger[]): Trigger | undefined {
+  if (all.length === 0) return undefined;
+  const triggers = matchesAll(matcher) || /^\^?\.[*+]\$?$/.test(matcher)
+    ? all.slice(0, 1)
+    : all.slice(0, 8);
   return {
     steps: triggers.flatMap((trigger) => trigger.steps ?? []),
     turns: triggers.flatMap((trigger) => trigger.turns ?? []),

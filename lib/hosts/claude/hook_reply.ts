@@ -85,8 +85,9 @@ function readJson(reply: HookReply, json: JsonObject, event: string, rule: Event
       const fix = `Write {"hookSpecificOutput": {"hookEventName": "${event}", "${nested}": ...}}`;
       reply.findings.push(fail(ignored, fix));
     } else {
+      const decisive = near === "decision" || near === "continue" || near === "hookSpecificOutput";
       reply.findings.push(
-        near ? fail(ignored, `Did you mean "${near}"?`) : warn(ignored, FIX_REPLY),
+        (decisive ? fail : warn)(ignored, near ? `Did you mean "${near}"?` : FIX_REPLY),
       );
     }
   }
@@ -109,8 +110,12 @@ function readPlain(reply: HookReply, stdout: string, hook: HookPart, rule: Event
     ));
   }
   if (!stdout) return;
-  if (/^\s*\{[^]*"(hookSpecificOutput|decision|continue|systemMessage)"\s*:/m.test(stdout)) {
-    reply.findings.push(fail(
+  if (/^\s*\{[^]*["'](hookSpecificOutput|decision|continue|systemMessage)["']\s*:/m.test(stdout)) {
+    // Where plain text is context, a line of JSON in it may be meant for the model.
+    const meant = rule.plainContext && !stdout.startsWith("{") &&
+      !stdout.includes("hookSpecificOutput");
+    if (meant) reply.context.push(stdout);
+    reply.findings.push((meant ? warn : fail)(
       "Its output is not one valid JSON object, so the host reads it as plain text",
       "Print nothing else to stdout, and build the JSON with a tool that escapes it",
       tail(stdout),

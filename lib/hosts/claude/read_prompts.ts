@@ -2,12 +2,13 @@
 import { basename, dirname, join } from "../../deps/path.ts";
 import { filesBelow, isDirectory, isFile, namesIn, textOf } from "../../base/files.ts";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../base/json.ts";
-import { didYouMean } from "../../base/suggest.ts";
+import { closest, didYouMean } from "../../base/suggest.ts";
 import { slug, squash, unique } from "../../base/text.ts";
 import { type Markdown, readMarkdown } from "../frontmatter.ts";
 import { fail, type Finding, type Part, type PromptPart, type Trigger, warn } from "../part.ts";
 import { localPath, MANIFEST, type Source } from "./plugin_files.ts";
 import { readEvents } from "./read_hooks.ts";
+import { BUILT_IN_TOOLS } from "./tools.ts";
 
 type Kind = PromptPart["kind"];
 
@@ -102,7 +103,11 @@ function readPrompt(
     id: `${kind}:${name.split(":").map(slug).join(":")}`,
     label: `${kind} ${name}`,
     file,
-    findings: [...checkText(kind, text, markdown), ...callable ? checkFields(kind, fields) : []],
+    findings: [
+      ...checkText(kind, text, markdown),
+      ...callable ? checkFields(kind, fields) : [],
+      ...checkToolNames(fields),
+    ],
     name,
     hostName: `${source.name}:${name}`,
     description,
@@ -217,4 +222,18 @@ function checkFields(kind: Kind, fields: JsonObject): Finding[] {
     ));
   }
   return findings;
+}
+
+/** The host passes over a tool that it does not know, so a slip takes that tool away. */
+function checkToolNames(fields: JsonObject): Finding[] {
+  const lists = ["tools", "allowed-tools", "disallowedTools", "disallowed-tools"].flatMap((key) =>
+    asStrings(fields[key])
+  );
+  const names = lists.join(" ").replace(/\(.*?\)(?=[\s,]|$)/g, "").split(/[\s,]+/);
+  return names.filter((name) => /^\w{3,}$/.test(name) && !BUILT_IN_TOOLS.includes(name)).flatMap(
+    (name) => {
+      const near = closest(name, BUILT_IN_TOOLS);
+      return near ? [warn(`Claude Code has no tool "${name}"`, `Did you mean "${near}"?`)] : [];
+    },
+  );
 }

@@ -33,7 +33,7 @@ async function validate(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck[
     return [{ ...whole, findings: [warn(cause, `Add ${MANIFEST} with a "name"`)] }];
   }
   // Given the folder, the validator would check a marketplace file in it instead.
-  const { stdout, stderr, code } = await claudePlugin(
+  const { stdout, stderr, code, timedOut } = await claudePlugin(
     stage,
     "validate",
     "--json",
@@ -42,7 +42,12 @@ async function validate(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck[
   const report = asObject(tryParseJson(stdout));
   if (!("success" in report)) {
     const cause = `The validator gave no report (exit code ${code})`;
-    return [{ ...whole, findings: [skip(cause, "Use a newer Claude Code", tail(stderr))] }];
+    return [{
+      ...whole,
+      findings: [
+        skip(cause, timedOut ? "Raise --timeout" : "Use a newer Claude Code", tail(stderr)),
+      ],
+    }];
   }
   const checks = [asObject(report.manifest), ...asObjects(report.contents)].map((entry) => {
     const file = relative(dir, asString(entry.file) || dir).split(sep).join("/");
