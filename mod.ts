@@ -13,6 +13,9 @@
  * @module
  */
 export { LabError } from "./lib/base/lab_error.ts";
+export type { Change } from "./lib/capture/conversations.ts";
+export { type CaptureOptions, CaptureProxy } from "./lib/capture/proxy.ts";
+export type { CapturedRequest, CaptureReport } from "./lib/capture/recorder.ts";
 export type { CheckResult, Status, TestReport } from "./lib/harness/result.ts";
 export { type TestOptions, testPlugins } from "./lib/harness/test_plugins.ts";
 export type { Evidence, Expectation, HookRun, TurnOutcome } from "./lib/hosts/evidence.ts";
@@ -22,3 +25,4 @@ export type { Step, StepExpectation, ToolStep, Turn, TurnExpectation } from "./l
 export type { ModelRequest } from "./lib/model/scripted_model.ts";
 export { assertRun, run, type RunOptions } from "./lib/run/run.ts";
 export { readScenario, type Scenario } from "./lib/run/scenario.ts";
+export type { SizedPart, Sizing } from "./lib/sizing/size_request.ts";

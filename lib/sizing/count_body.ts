@@ -1,6 +1,6 @@
 // What the counting endpoints take. They refuse unknown fields, and hosts add fields often.
 import { asObject, asString, isObject, type JsonObject } from "../base/json.ts";
-import { PLACEHOLDER } from "./edit_body.ts";
+import { PLACEHOLDER, withOneLoaded } from "./edit_body.ts";
 
 interface Endpoint {
   /** Follows the path of the generating endpoint. */
@@ -46,7 +46,7 @@ export function countBody(body: JsonObject, dialect: string, beta: boolean): Jso
   if (dialect !== "messages") return kept;
   if (Array.isArray(kept.tools) && kept.tools.some(isUncountable)) {
     const tools = kept.tools.filter((tool) => !isUncountable(tool));
-    kept.tools = tools;
+    kept.tools = withOneLoaded(tools);
     if (tools.length === 0 || asObject(kept.tool_choice).name) delete kept.tool_choice;
   }
   if (Array.isArray(kept.messages)) kept.messages = kept.messages.map(countable);

@@ -27,22 +27,29 @@ export function isSealed(value: unknown): boolean {
  * text becomes a one-token placeholder, and a sealed block stays as it is.
  */
 export function withBlockText(body: JsonObject, block: Block, text: string): JsonObject {
+  return changeAt(body, block.path, (old) => rewrite(old, text));
+}
+
+/** Whether `withBlockText` has any effect on a block. */
+export function isEditable(value: unknown): boolean {
+  return !isObject(value) || rewrite(value, "") !== value;
+}
+
+function rewrite(old: unknown, text: string): unknown {
   const said = text.trim() ? text : PLACEHOLDER;
   const input = text.trim() ? { text } : {};
-  return changeAt(body, block.path, (old) => {
-    if (!isObject(old)) return said;
-    if (isSealed(old)) return old;
-    const type = asString(old.type);
-    if (typeof old.text === "string") return { ...old, text: said };
-    if (type === "tool_result") return { ...old, content: said };
-    if (type.endsWith("tool_use")) return { ...old, input };
-    if (type === "custom_tool_call") return { ...old, input: said };
-    if (type === "function_call") return { ...old, arguments: JSON.stringify(input) };
-    if (type.endsWith("_call_output")) return { ...old, output: said };
-    if (type === "image" || type === "document") return { type: "text", text: said };
-    if (type === "input_image" || type === "input_file") return { type: "input_text", text: said };
-    return old;
-  });
+  if (!isObject(old)) return said;
+  if (isSealed(old)) return old;
+  const type = asString(old.type);
+  if (typeof old.text === "string") return { ...old, text: said };
+  if (type === "tool_result") return { ...old, content: said };
+  if (type.endsWith("tool_use")) return { ...old, input };
+  if (type === "custom_tool_call") return { ...old, input: said };
+  if (type === "function_call") return { ...old, arguments: JSON.stringify(input) };
+  if (type.endsWith("_call_output")) return { ...old, output: said };
+  if (type === "image" || type === "document") return { type: "text", text: said };
+  if (type === "input_image" || type === "input_file") return { type: "input_text", text: said };
+  return old;
 }
 
 /** A copy without a block and its wrapper, or with the block emptied where it has to stay. */
@@ -86,9 +93,13 @@ export function withoutTool(body: JsonObject, { name, namespace }: ToolDefinitio
     delete copy.tool_choice;
     return copy;
   }
-  // Messages refuses a request in which every tool is deferred.
-  const allDeferred = "messages" in body && tools.every((tool) => tool.defer_loading === true);
-  return { ...copy, tools: allDeferred ? [LOADED_STUB, ...tools] : tools };
+  return { ...copy, tools: "messages" in body ? withOneLoaded(tools) : tools };
+}
+
+/** Messages refuses a request in which every tool is deferred. */
+export function withOneLoaded(tools: readonly unknown[]): readonly unknown[] {
+  const allDeferred = tools.length > 0 && tools.every((tool) => asObject(tool).defer_loading);
+  return allDeferred ? [LOADED_STUB, ...tools] : tools;
 }
 
 /** A reference is refused without the tool that it names. */

@@ -25,8 +25,7 @@ export const chat: Dialect = {
   read,
   reply,
   error: openAiError,
-  usage(event: JsonObject): Usage {
-    const usage = asObject(event.usage);
+  usage(usage: JsonObject): Usage {
     return {
       input: asNumber(usage.prompt_tokens),
       output: asNumber(usage.completion_tokens),

@@ -64,8 +64,8 @@ export interface Dialect {
   read(body: JsonObject): RequestView;
   reply(reply: Reply, request: RequestView): Response;
   error(status: number, message: string): Response;
-  /** What a whole reply, or one event of a streamed one, says of usage. */
-  usage(event: JsonObject): Usage;
+  /** Reads the `usage` object of a reply. */
+  usage(usage: JsonObject): Usage;
 }
 
 /** Everything that the model can read in a request, as one text. */

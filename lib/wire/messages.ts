@@ -40,8 +40,7 @@ export const messages: Dialect = {
     const error = { type: ERROR_TYPES[status] ?? "api_error", message };
     return Response.json({ type: "error", error }, { status });
   },
-  usage(event: JsonObject): Usage {
-    const usage = asObject(event.usage ?? asObject(event.message).usage);
+  usage(usage: JsonObject): Usage {
     const fresh = asNumber(usage.input_tokens);
     const cacheRead = asNumber(usage.cache_read_input_tokens);
     const cacheWrite = asNumber(usage.cache_creation_input_tokens);

@@ -30,8 +30,7 @@ export const responses: Dialect = {
   read,
   reply,
   error: openAiError,
-  usage(event: JsonObject): Usage {
-    const usage = asObject(event.usage ?? asObject(event.response).usage);
+  usage(usage: JsonObject): Usage {
     return {
       input: asNumber(usage.input_tokens),
       output: asNumber(usage.output_tokens),

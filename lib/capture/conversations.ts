@@ -1,0 +1,100 @@
+import { crc32 } from "../deps/zlib.ts";
+import type { JsonObject } from "../base/json.ts";
+import { isDeferred, type RequestPart } from "../sizing/request_parts.ts";
+import type { RequestView } from "../wire/dialect.ts";
+
+/** The conversations that were heard from longest ago are forgotten. */
+export const MAX_CONVERSATIONS = 256;
+/** Parts past this many are compared by a checksum alone, and their names are not kept. */
+const MAX_NAMES = 256;
+
+const ID_HEADER = /(^|-)(session|thread|agent|conversation)([-_]id|-affinity)?$/;
+/** A change to one of these costs the cached messages, although no text changed. */
+const SETTINGS = ["tool_choice", "thinking", "reasoning"];
+
+/** How a request differs from the last one of its conversation. */
+export type Change =
+  | { kind: "first" }
+  | { kind: "same" | "appended"; since: number }
+  /** The first difference. A prompt cache serves nothing from there on. */
+  | { kind: "changed" | "added" | "removed"; since: number; part: string };
+
+/** What is kept of a request, to compare the next one with. */
+interface Trace {
+  /** The request's number. */
+  n: number;
+  sums: Uint32Array;
+  names: string[];
+}
+
+interface Seen {
+  headers: Headers;
+  body: JsonObject;
+  view: RequestView;
+  parts: readonly RequestPart[];
+}
+
+/** Remembers checksums of each conversation's last request, and the names of its parts. */
+export class Conversations {
+  readonly #last = new Map<number, Trace>();
+
+  /** Takes note of a request, and says what changed first. */
+  see(n: number, request: Seen): Change {
+    const key = keyOf(request);
+    const pieces = piecesOf(request);
+    const names = pieces.map(({ name }) => name);
+    const sums = Uint32Array.from(pieces, ({ sum }) => sum);
+    const before = this.#last.get(key);
+    this.#last.delete(key);
+    // A name is cut from a request's text, and would keep all of it in memory unless copied.
+    this.#last.set(key, { n, sums, names: structuredClone(names.slice(0, MAX_NAMES)) });
+    if (this.#last.size > MAX_CONVERSATIONS) this.#last.delete(this.#last.keys().next().value!);
+    return before ? compare(before, { n, sums, names }) : { kind: "first" };
+  }
+}
+
+function keyOf({ headers, view }: Seen): number {
+  const ids = [...headers].filter(([name]) => ID_HEADER.test(name)).join();
+  const hasTools = view.tools.length > 0;
+  if (ids && hasTools) return crc32(ids);
+  // A host's side requests, such as for a title, carry the session's ids but no tools. These, and
+  // requests without ids, are known by their prompt, which ends the first message of the user.
+  const opening = view.blocks.find(({ role }) => role === "user")?.path[1];
+  const prompt = view.blocks.findLast(({ role, path }) => role === "user" && path[1] === opening);
+  return crc32(`${ids}\n${hasTools}\n${prompt?.text}`);
+}
+
+function piecesOf({ body, view, parts }: Seen): { name: string; sum: number }[] {
+  const sent = parts.filter((part) => !isDeferred(part));
+  // A text counts as the same whether it comes as a string or as a block, marked or not.
+  const pieces = sent.map(({ name, text, value, block }) => ({
+    name,
+    sum: crc32(text || JSON.stringify(value, dropCacheMark), crc32(block?.role ?? "")),
+  }));
+  const settings = SETTINGS.map((key) => ({
+    name: `setting ${key}`,
+    sum: crc32(key + JSON.stringify(body[key])),
+  }));
+  const firstMessage = sent.findIndex(({ block }) => block && block.role !== "system");
+  return [
+    { name: "model", sum: crc32(view.model) },
+    ...pieces.toSpliced(firstMessage === -1 ? pieces.length : firstMessage, 0, ...settings),
+  ];
+}
+
+function dropCacheMark(key: string, value: unknown): unknown {
+  return key === "cache_control" ? undefined : value;
+}
+
+function compare(before: Trace, now: Trace): Change {
+  const since = before.n;
+  const at = before.sums.findIndex((sum, index) => sum !== now.sums[index]);
+  if (at === -1) return { kind: now.sums.length > before.sums.length ? "appended" : "same", since };
+  const oldStays = now.sums.includes(before.sums[at]!, at);
+  const newWasThere = at === now.sums.length || before.sums.includes(now.sums[at]!, at);
+  if (newWasThere && !oldStays) {
+    const part = before.names[at] ?? `the part after ${now.names[at - 1]}`;
+    return { kind: "removed", since, part };
+  }
+  return { kind: oldStays && !newWasThere ? "added" : "changed", since, part: now.names[at]! };
+}

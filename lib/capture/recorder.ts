@@ -1,0 +1,212 @@
+import { isObject, type JsonObject, mapStrings, tryParseJson } from "../base/json.ts";
+import { messageOf } from "../base/lab_error.ts";
+import { redactor } from "../base/secrets.ts";
+import { sleep, TIMED_OUT, within } from "../base/wait.ts";
+import { Counter } from "../sizing/counter.ts";
+import { headerSecrets } from "../sizing/header_secrets.ts";
+import { requestParts } from "../sizing/request_parts.ts";
+import { scaleEstimates, sizeRequest, type Sizing } from "../sizing/size_request.ts";
+import type { Dialect, Usage } from "../wire/dialect.ts";
+import { type Change, Conversations } from "./conversations.ts";
+import { decompress } from "./decompress.ts";
+import type { Ending } from "./relay.ts";
+import type { StoredRequest } from "./stored_request.ts";
+import type { Store } from "./store.ts";
+
+/** With this much waiting for the disk, requests pass unsaved, so that memory stays bounded. */
+const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
+/** How long a report of estimates waits for the reply's usage to scale them to. */
+const USAGE_WAIT_MS = 10_000;
+
+/** A model request whose reply has ended. */
+export interface CapturedRequest {
+  n: number;
+  /** Absent if it could not be written. */
+  file?: string;
+  model: string;
+  /** The size of the body, uncompressed. */
+  bytes: number;
+  /** Absent if the upstream gave no reply. */
+  status?: number;
+  /** "cancelled" is the host's doing, "broken" the upstream's. */
+  ended: "complete" | "cancelled" | "broken";
+  usage: Usage;
+  change: Change;
+}
+
+/** The sizes of one request's parts. */
+export interface CaptureReport extends Sizing {
+  /** The request that was sized, such as "request 1" or the path of a stored one. */
+  subject: string;
+  /** Absent if the report could not be written. */
+  file?: string;
+}
+
+export interface RecorderOptions {
+  /** Whether to use the upstream's counting endpoint. Default: true. */
+  count?: boolean;
+  /** Is sized in place of the first request with tools. */
+  stored?: StoredRequest;
+  onRequest?: (request: CapturedRequest) => void;
+  onReport?: (report: CaptureReport) => void;
+  onWarning?: (message: string) => void;
+}
+
+/** A model request on its way upstream. */
+export interface Passing {
+  dialect: Dialect;
+  target: URL;
+  /** As sent upstream. They are used for counting, and never written. */
+  headers: Headers;
+  ending: Promise<Ending>;
+}
+
+/** Saves, compares and sizes requests, beside their way upstream. Its failures are warnings. */
+export class Recorder {
+  /** The requests that were saved. */
+  saved = 0;
+  readonly #store: Store;
+  readonly #options: RecorderOptions;
+  readonly #conversations = new Conversations();
+  readonly #tasks = new Set<Promise<void>>();
+  readonly #stop = new AbortController();
+  #backlog = 0;
+  #sized = false;
+
+  constructor(store: Store, options: RecorderOptions) {
+    this.#store = store;
+    this.#options = options;
+  }
+
+  record(passing: Passing, bytes: Uint8Array): void {
+    if (this.#backlog > MAX_BACKLOG_BYTES) {
+      return this.#options.onWarning?.("A request was not saved: the disk is too far behind");
+    }
+    const { length } = bytes;
+    this.#backlog += length;
+    this.#run(
+      "Cannot record a request",
+      this.#save(passing, bytes).finally(() => this.#backlog -= length),
+    );
+  }
+
+  /** Sizes the stored request with no upstream: estimates only. */
+  async estimate({ body, dialect, file }: StoredRequest): Promise<void> {
+    this.#sized = true;
+    await this.#report(this.#store.nextNumber(), file, await sizeRequest(body, dialect));
+  }
+
+  /** Ends the counting calls. The report is still written, with what they gave so far. */
+  stopCounting(): void {
+    this.#stop.abort();
+  }
+
+  /** Resolves once every write and report has ended. */
+  async finish(): Promise<void> {
+    while (this.#tasks.size > 0) await Promise.all(this.#tasks);
+  }
+
+  #run(failure: string, work: Promise<void>): void {
+    const task = work.catch((error) => this.#options.onWarning?.(`${failure}: ${messageOf(error)}`))
+      .finally(() => this.#tasks.delete(task));
+    this.#tasks.add(task);
+  }
+
+  async #save(passing: Passing, bytes: Uint8Array): Promise<void> {
+    // The request goes out first.
+    await sleep(0);
+    const { dialect, headers } = passing;
+    const plain = await decompress(bytes, headers.get("content-encoding"));
+    const read = readBody(plain, headerSecrets(headers, passing.target));
+    if (!read) return;
+    const { body, line } = read;
+    const view = dialect.read(body);
+    const number = this.#store.nextNumber();
+    const parts = requestParts(body, view);
+    const change = this.#conversations.see(number, { headers, body, view, parts });
+    const { stored } = this.#options;
+    // Messages and Chat Completions cannot always be told apart by a body alone.
+    const due = stored ? "input" in stored.body === "input" in body : view.tools.length > 0;
+    const toSize = due && !this.#sized;
+    this.#sized ||= toSize;
+
+    const { n, file } = await this.#write("request", number, `${line}\n`);
+    if (file) this.saved++;
+    if (toSize) this.#run("Cannot size the request", this.#size(n, stored?.body ?? body, passing));
+    const request = { n, file, model: view.model, bytes: plain.length, change };
+    this.#run("Cannot read a reply", this.#announce(request, passing));
+  }
+
+  /** Apart from `#save`, so that the body is not held for as long as the reply streams. */
+  async #announce(
+    request: Omit<CapturedRequest, "ended" | "usage">,
+    passing: Passing,
+  ): Promise<void> {
+    const { status, ended } = await passing.ending;
+    const usage = await usageOf(passing);
+    this.#options.onRequest?.({ ...request, status, ended, usage });
+  }
+
+  async #size(n: number, body: JsonObject, passing: Passing): Promise<void> {
+    const { dialect, target, headers } = passing;
+    const { count = true, stored } = this.#options;
+    let sizing = await sizeRequest(body, dialect, {
+      counter: count
+        ? new Counter({ url: target.href, headers, signal: this.#stop.signal })
+        : undefined,
+      keepIdentity: headers.has("authorization"),
+    });
+    if (sizing.failure) {
+      const what = sizing.tokens === null
+        ? "The report has estimates only"
+        : "Some parts were not counted";
+      this.#options.onWarning?.(`${what}: ${sizing.failure}`);
+    }
+    if (sizing.tokens === null && !stored) {
+      const usage = await within(usageOf(passing), USAGE_WAIT_MS);
+      if (usage !== TIMED_OUT && usage.input) sizing = scaleEstimates(sizing, usage.input);
+    }
+    await this.#report(n, stored?.file ?? `request ${n}`, sizing);
+  }
+
+  async #report(n: number, subject: string, sizing: Sizing): Promise<void> {
+    const lines = sizing.parts.map((part) => `${JSON.stringify(part)}\n`).join("");
+    const { file } = await this.#write("report", n, lines);
+    this.#options.onReport?.({ ...sizing, subject, file });
+  }
+
+  async #write(
+    kind: "request" | "report",
+    n: number,
+    text: string,
+  ): Promise<{ n: number; file?: string }> {
+    try {
+      return await this.#store.write(kind, n, text);
+    } catch (error) {
+      this.#options.onWarning?.(
+        `Cannot save a ${kind} in "${this.#store.dir}": ${messageOf(error)}`,
+      );
+      return { n };
+    }
+  }
+}
+
+async function usageOf({ dialect, ending }: Passing): Promise<Usage> {
+  return dialect.usage(await (await ending).sample?.usage() ?? {});
+}
+
+/** A JSON object, and its text on one line. */
+function readBody(
+  bytes: Uint8Array,
+  secrets: readonly string[],
+): { body: JsonObject; line: string } | undefined {
+  const text = new TextDecoder().decode(bytes);
+  const body = tryParseJson(text);
+  if (!isObject(body)) return undefined;
+  const redact = redactor(secrets);
+  // A raw line break in JSON is never inside a string.
+  if (redact(text) === text) return { body, line: text.replace(/[\r\n]+/g, "") };
+  // The key gets into a body when a tool prints its environment.
+  const clean = mapStrings(body, redact);
+  return { body: clean, line: JSON.stringify(clean) };
+}

@@ -1,0 +1,77 @@
+import { join, resolve } from "../deps/path.ts";
+import { namesIn } from "../base/files.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+
+/** Numbered files in a folder: private, whole or absent, and never in place of an earlier one. */
+export class Store {
+  readonly dir: string;
+  #last: number;
+
+  /** Without `dir`, a folder of this user's own in the temp folder. */
+  constructor(dir?: string) {
+    this.dir = resolve(dir ?? defaultFolder());
+    try {
+      Deno.mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+      if (dir === undefined) claim(this.dir);
+      Deno.removeSync(Deno.makeTempFileSync({ dir: this.dir, prefix: "." }));
+    } catch (cause) {
+      const message = `Cannot write to "${this.dir}": ${messageOf(cause)}`;
+      throw new LabError(message, "Choose another folder with --out", { cause });
+    }
+    this.#last = namesIn(this.dir).reduce(
+      (last, name) =>
+        Math.max(last, Number(/^(?:request|report)-(\d{1,15})\.jsonl$/.exec(name)?.[1] ?? 0)),
+      0,
+    );
+  }
+
+  nextNumber(): number {
+    return ++this.#last;
+  }
+
+  /** Writes `KIND-n.jsonl`, under a later number if another process has taken `n` meanwhile. */
+  async write(
+    kind: "request" | "report",
+    n: number,
+    text: string,
+  ): Promise<{ n: number; file: string }> {
+    const draft = join(this.dir, `.${crypto.randomUUID()}.part`);
+    try {
+      await Deno.writeTextFile(draft, text, { mode: 0o600, createNew: true });
+      for (;; n = this.nextNumber()) {
+        const file = join(this.dir, `${kind}-${n}.jsonl`);
+        if (await publish(draft, file)) return { n, file };
+      }
+    } finally {
+      await Deno.remove(draft).catch(() => {});
+    }
+  }
+}
+
+/** Unlike a rename, a link fails if the name is taken. */
+async function publish(draft: string, file: string): Promise<boolean> {
+  try {
+    await Deno.link(draft, file);
+    return true;
+  } catch {
+    if (await Deno.lstat(file).catch(() => undefined)) return false;
+    // Some file systems have no hard links.
+    await Deno.rename(draft, file);
+    return true;
+  }
+}
+
+function defaultFolder(): string {
+  const temp = ["TMPDIR", "TEMP", "TMP"].map((name) => Deno.env.get(name)).find(Boolean) ?? "/tmp";
+  const uid = Deno.uid();
+  return join(temp, uid === null ? "lab-capture" : `lab-capture-${uid}`);
+}
+
+/** Anyone can make a name in the temp folder first. */
+function claim(dir: string): void {
+  const { isSymlink, uid } = Deno.lstatSync(dir);
+  if (isSymlink) throw new Error("it is a link");
+  if (Deno.build.os === "windows") return;
+  if (uid !== Deno.uid()) throw new Error("another user owns it");
+  Deno.chmodSync(dir, 0o700);
+}

@@ -1,0 +1,28 @@
+import { decodeText } from "../base/decode_text.ts";
+import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import type { Dialect } from "../wire/dialect.ts";
+import { dialectOf } from "../wire/dialects.ts";
+
+/** A request body from a file. */
+export interface StoredRequest {
+  file: string;
+  body: JsonObject;
+  dialect: Dialect;
+}
+
+export function readStoredRequest(file: string): StoredRequest {
+  const refuse = (why: string): LabError =>
+    new LabError(`Cannot size "${file}": ${why}`, "Give a request-N.jsonl that lab capture wrote");
+  let text: string;
+  try {
+    text = decodeText(Deno.readFileSync(file));
+  } catch (error) {
+    throw refuse(messageOf(error));
+  }
+  const body = tryParseJson(text);
+  if (!isObject(body)) throw refuse("it is not one JSON object");
+  const dialect = dialectOf(body);
+  if (!dialect) throw refuse('it has neither "messages" nor "input"');
+  return { file, body, dialect };
+}

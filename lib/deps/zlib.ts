@@ -1,0 +1,1 @@
+export { brotliDecompress, crc32, unzip, zstdDecompress } from "node:zlib";
