@@ -129,7 +129,8 @@ function reportText({ subject, file, parts, tokens, scaledTo, toolSearch }: Capt
     "",
     ...notes.map((note, index) => `(${index + 1}) ${printable(note)}`),
     `${tokens === null ? "Nothing was counted" : "Tokens are counted by the upstream"}. ` +
-    `Estimates (~) are ${basis}. Tool search is ${toolSearch ? "on" : "off"}.`,
+    `Estimates (~) are ${basis}.` +
+    (toolSearch === undefined ? "" : ` Tool search is ${toolSearch ? "on" : "off"}.`),
     ...file ? [`Report: ${printable(file)}`] : [],
     "",
   ].join("\n");

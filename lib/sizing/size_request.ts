@@ -34,8 +34,8 @@ export interface Sizing {
   failure?: string;
   /** The input tokens, as a reply gave them, that the estimates were scaled to. */
   scaledTo?: number;
-  /** Whether the model can load tools on demand. Without that, every definition is sent in full. */
-  toolSearch: boolean;
+  /** Whether the model can load tools on demand. Absent where the request does not show it. */
+  toolSearch?: boolean;
 }
 
 export interface SizingOptions {
@@ -52,7 +52,9 @@ export async function sizeRequest(
   { counter, keepIdentity = false }: SizingOptions = {},
 ): Promise<Sizing> {
   const view = dialect.read(body);
-  const toolSearch = view.tools.some(({ name }) => isToolSearch(name));
+  const searches = view.tools.some(({ name }) => isToolSearch(name));
+  // In the other APIs, a host can defer tools behind one that runs code.
+  const toolSearch = searches || dialect.name === "messages" ? searches : undefined;
   const rows = requestParts(body, view).sort((a, b) => b.text.length - a.text.length)
     .map((part) => ({ part, row: estimateRow(part, toolSearch) }));
   const sizing: Sizing = { parts: rows.map(({ row }) => row), tokens: null, toolSearch };
@@ -110,12 +112,12 @@ function isToolSearch(name: string): boolean {
   return /^tool_?search/i.test(name);
 }
 
-function estimateRow(part: RequestPart, toolSearch: boolean): SizedPart {
+function estimateRow(part: RequestPart, toolSearch: boolean | undefined): SizedPart {
   const chars = part.text.length;
   const row = { part: part.name, chars, tokens: null, estimate: estimateTokens(chars) };
   if (isDeferred(part)) addNote(row, "deferred: enters the prompt once the model loads it");
   else if (isToolSearch(part.tool?.name ?? "")) addNote(row, "tool search is on");
-  else if (!toolSearch && part.name.startsWith("tool mcp__")) {
+  else if (toolSearch === false && part.name.startsWith("tool mcp__")) {
     addNote(row, "sent in full: tool search is off");
   }
   return row;
