@@ -7,6 +7,7 @@ const LAYERS = [
   ["cli"],
   ["view"],
   ["harness", "capture", "probe", "schema", "eval"],
+  ["manifest"],
   ["run"],
   ["sizing"],
   ["hosts"],

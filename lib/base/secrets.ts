@@ -1,3 +1,5 @@
+import { isObject } from "./json.ts";
+
 const SECRET_NAME = /key|token|secret|pass(word|wd|phrase)?\b|pass_|credential|auth|cookie|dsn/i;
 const URL_WITH_LOGIN = /\w:\/\/[^/\s]*@/;
 /** A shorter value, such as "1" or "true", would blot out unrelated text. */
@@ -12,7 +14,11 @@ export function carriesLogin(value: string): boolean {
 /** The values among named settings that look like credentials. */
 export function secretValues(settings: Record<string, unknown>): string[] {
   return Object.entries(settings).flatMap(([name, value]) =>
-    typeof value === "string" && (SECRET_NAME.test(name) || carriesLogin(value)) ? [value] : []
+    isObject(value)
+      ? secretValues(value)
+      : typeof value === "string" && (SECRET_NAME.test(name) || carriesLogin(value))
+      ? [value]
+      : []
   );
 }
 

@@ -28,7 +28,7 @@ export const PLUGIN_CHECKS = {
 export function checkPlugin(observed: Observations, parts: readonly Part[]): Check[] {
   const runs = allRuns(observed);
   return [
-    ...parts.map((part) => {
+    ...[...parts, ...observed.host.discoverParts?.(observed.plugin, runs) ?? []].map((part) => {
       const { id, label, file } = part;
       return { suite: suiteOf(part), id, label, file, ...checkPart(part, observed) };
     }),

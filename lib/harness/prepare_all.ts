@@ -26,8 +26,7 @@ export async function prepareAll(
     programs.set(name, program);
     setups.push(prepare(program, [dir], options));
   }
-  const all = setups.flatMap((setup) => setup.plugins);
-  checkOptionsDeclared(options.options ?? {}, all);
+  checkOptionsDeclared(options.options ?? {}, setups);
   return setups.map((setup) => {
     const needed = new Set(setup.plugins);
     const peers = setups.filter(({ program }) => program === setup.program).flatMap((s) =>

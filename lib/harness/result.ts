@@ -12,6 +12,8 @@ export interface CheckResult {
   status: Status;
   /** For anything but a pass: the cause, the end of any stderr, and the fix. */
   message: string;
+  /** The manifest's configuration that it ran in. */
+  config?: string;
   /** What was checked, such as "skill tidy". */
   label: string;
   /** The file that declares it, relative to the plugin. */
@@ -24,6 +26,9 @@ export interface CheckResult {
   replayed?: boolean;
   /** Set if it failed, and was waived to a warning. */
   waived?: boolean;
+  /** What a test extension returned. */
+  detail?: unknown;
+  durationMs?: number;
 }
 
 /** A check before it is tied to a host and a plugin. */
@@ -35,6 +40,19 @@ export interface Check extends Partial<Verdict> {
   findings: Finding[];
   /** What to say if there is nothing to report. */
   note?: string;
+  detail?: unknown;
+  durationMs?: number;
+}
+
+/** Where a tested plugin came from. */
+export interface PluginRecord {
+  name: string;
+  /** Its folder, tarball or npm reference. */
+  source: string;
+  hosts: string[];
+  commit?: string;
+  dirty?: boolean;
+  notes?: string;
 }
 
 /** What `lab test --json` prints. */
@@ -47,7 +65,16 @@ export interface TestReport {
   costs: { plugin: string; host: string; chars: number; tokens: number }[];
   /** The version of each host that ran. */
   hosts: Record<string, string>;
-  /** The folder with the evidence, if it was kept. */
+  tier: string;
+  plugins: PluginRecord[];
+  manifest?: { path: string; name?: string; digest: string };
+  /** The command line that repeats the run, less any secret. */
+  reproduce: string;
+  /** The version of lab. */
+  lab: string;
+  /** An ISO 8601 time. */
+  startedAt: string;
+  /** The run's folder, with its reports and evidence. */
   evidence?: string;
   durationMs: number;
 }

@@ -4,6 +4,7 @@ import { mapStrings } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { slug, unique } from "../base/text.ts";
+import { VERSION } from "../base/version.ts";
 
 import { type Inventory, numberRepeats } from "../hosts/part.ts";
 
@@ -81,6 +82,11 @@ export async function testPlugins(
     counts,
     results,
     costs,
+    tier: "fast",
+    plugins: [],
+    reproduce: "",
+    lab: VERSION,
+    startedAt: new Date().toISOString(),
     hosts: Object.fromEntries(setups.map(({ program }) => [program.host.id, program.version])),
     durationMs: Math.round(performance.now() - started),
   };

@@ -31,12 +31,18 @@ export interface LoadedHook {
 
 /** What the host says that it loaded. A list that the host never gave is absent. */
 export interface Loaded {
+  /** The names, as in their inventories, of the plugins that are active. */
   plugins?: string[];
   hooks?: LoadedHook[];
   /** The host's names for skills, commands, agents and output styles. */
   prompts?: Record<"skill" | "command" | "agent" | "style", string[]>;
   servers?: LoadedServer[];
+  /** Every tool that the model can call. */
   tools?: string[];
+  /** Where plugins' code registers tools: the host's own, and what each plugin added or replaced. */
+  registered?: { builtIn: string[]; byPlugin: Record<string, string[]> };
+  /** The id that each plugin gave itself at run time, by its name. */
+  ids?: Record<string, string>;
 }
 
 /** A complaint from the host about a plugin or one of its files. */
@@ -94,6 +100,8 @@ export interface HostAccount {
   hookRuns: HookRun[];
   /** Why the session stopped early, if it did. */
   failure?: string;
+  /** Whether the host ended by itself when asked to, and whether any port it listened on is free. */
+  shutdown?: { exited: boolean; portReleased?: boolean };
   /** The host's own event stream, debug log and stderr. Their form is the host's and may change. */
   events: JsonObject[];
   log: string;

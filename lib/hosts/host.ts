@@ -16,6 +16,7 @@ import type {
   Trigger,
   Verdict,
 } from "./part.ts";
+import type { SuiteRules } from "./suite_rules.ts";
 
 /** An installed host. */
 export interface HostProgram {
@@ -42,7 +43,10 @@ export interface StagedPlugin {
 export interface Stage {
   program: HostProgram;
   sandbox: Sandbox;
+  /** In load order. One plugin may stand here twice. */
   plugins: StagedPlugin[];
+  /** Keys for the host's own configuration, under those that lab sets. */
+  settings: JsonObject;
   /** How long anything may go without a sign of life. */
   timeoutMs: number;
   signal?: AbortSignal;
@@ -122,6 +126,10 @@ export interface Host {
   executableIn(nodeModules: string): string | undefined;
   /** The plugin manifest that is this host's own. */
   manifest: string;
+  /** Decides whether a plugin is made for this host, where having `manifest` is not enough. */
+  owns?(dir: string): boolean;
+  /** Set if plugins declare no options, and are given whatever the user supplies. */
+  takesAnyOption?: boolean;
   /** Paths that make a folder a plugin even without a manifest. */
   pluginSigns: readonly string[];
   /** Names that the host picks up from the folders above a project. */
@@ -145,10 +153,13 @@ export interface Host {
   hooks: HookRules;
   cost: CostRules;
   byHand: ByHand;
+  suites: SuiteRules;
   serverLaunch(server: ServerPart, plugin: StagedPlugin, stage: Stage): Launch | undefined;
   /** The line of a request that tells the model of a part. */
   listing(part: PromptPart, requestText: string): string | undefined;
   /** What the host's words on a failed use of a part mean, if it has a known meaning. */
   explainUse(part: PromptPart, error: string): Finding | undefined;
+  /** Parts that show only once the plugin runs, such as the tools that its code registers. */
+  discoverParts?(plugin: Inventory, runs: readonly Evidence[]): OtherPart[];
   judgeOther(part: OtherPart, plugin: Inventory, runs: readonly Evidence[]): Verdict;
 }

@@ -39,7 +39,7 @@ export function hostsOfPlugin(dir: string): Host[] {
       "Give the path of the plugin's folder, unpacked",
     );
   }
-  const own = HOSTS.filter((host) => isFile(join(dir, host.manifest)));
+  const own = HOSTS.filter((host) => owns(host, dir));
   if (own.length > 0) return own;
   const willing = HOSTS.find((host) => host.pluginSigns.some((sign) => statOf(join(dir, sign))));
   if (willing) return [willing];
@@ -47,9 +47,13 @@ export function hostsOfPlugin(dir: string): Host[] {
   const signs = unique(HOSTS.flatMap((host) => [host.manifest, ...host.pluginSigns]));
   const below = [dir, join(dir, "plugins")]
     .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
-    .find((folder) => HOSTS.some((host) => isFile(join(folder, host.manifest))));
+    .find((folder) => HOSTS.some((host) => owns(host, folder)));
   throw new LabError(
     `Cannot use "${dir}" as a plugin: looked for ${signs.join(", ")} and found none`,
     below ? `Give the plugin's own folder, such as "${below}"` : "Give the plugin's own folder",
   );
+}
+
+function owns(host: Host, dir: string): boolean {
+  return host.owns?.(dir) ?? isFile(join(dir, host.manifest));
 }

@@ -11,7 +11,7 @@ import { PROXY_VARIABLES } from "../sandbox/environment.ts";
 import { findProgram } from "../sandbox/find_program.ts";
 import { Foreground } from "../sandbox/foreground.ts";
 import { type KeptFolder, openKeptFolder } from "../sandbox/kept_folder.ts";
-import { type Conditions, openStage, prepare } from "./setup.ts";
+import { type Conditions, type Configuration, openStage, prepare } from "./setup.ts";
 
 export const OFFLINE_REPLY = "This is lab's scripted model. No real model was called.";
 
@@ -28,7 +28,7 @@ const LOCATIONS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"];
 const OF_THE_STAGE = ["TMPDIR", "TEMP", "TMP", "LAB_SANDBOX"];
 const NETWORK = [...PROXY_VARIABLES, "NO_PROXY", "no_proxy", "NODE_USE_ENV_PROXY"];
 
-export interface HandOptions extends Pick<Conditions, "env" | "options" | "signal"> {
+export interface HandOptions extends Pick<Conditions, "env" | "options" | "signal">, Configuration {
   /** The folder to keep the sandbox in, if not the default one. */
   dir?: string;
   /** Answers from the scripted model, refuses other connections and reads no login. */

@@ -37,7 +37,7 @@ export async function run(scenario: Scenario, options: RunOptions = {}): Promise
   const [own] = dirs.flatMap(hostsOfPlugin);
   const program = await locateHost(parseHost(options.host ?? own?.id ?? "claude"), options.signal);
   const setup = prepare(program, dirs, options);
-  checkOptionsDeclared(setup.options, setup.plugins);
+  checkOptionsDeclared(setup.options, [setup]);
   return await play(setup, script);
 }
 

@@ -1,10 +1,10 @@
-import { basename, join } from "../deps/path.ts";
+import { basename, join, resolve } from "../deps/path.ts";
 import { asList, type JsonObject } from "../base/json.ts";
 import { LabError } from "../base/lab_error.ts";
 import { redactor, secretValues } from "../base/secrets.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
-import type { HostProgram, Stage, Supplies } from "../hosts/host.ts";
+import type { HostProgram, Stage, StagedPlugin, Supplies } from "../hosts/host.ts";
 import type { Inventory, PluginOption } from "../hosts/part.ts";
 import { copyPlugin } from "../sandbox/copy_plugin.ts";
 import { PROXY_VARIABLES } from "../sandbox/environment.ts";
@@ -32,8 +32,16 @@ export interface Conditions {
   signal?: AbortSignal;
 }
 
+/** What a manifest's configuration adds. */
+export interface Configuration {
+  /** Options for single plugins, by folder. Those in `options` go over them. */
+  optionsByFolder?: Record<string, JsonObject>;
+  /** Keys for the host's own configuration. */
+  settings?: JsonObject;
+}
+
 /** Everything that is needed to put plugins on a stage, any number of times. */
-export interface Setup extends Supplies {
+export interface Setup extends Supplies, Configuration {
   program: HostProgram;
   plugins: Inventory[];
   allowNetwork: boolean;
@@ -43,24 +51,53 @@ export interface Setup extends Supplies {
 }
 
 /** Reads the plugins and checks what was supplied for them. Starts nothing. */
-export function prepare(program: HostProgram, dirs: readonly string[], given: Conditions): Setup {
+export function prepare(
+  program: HostProgram,
+  dirs: readonly string[],
+  given: Conditions & Configuration,
+): Setup {
   const { env = {}, options = {}, allowNetwork = false, timeoutMs = DEFAULT_TIMEOUT_MS } = given;
+  const { optionsByFolder, settings, signal } = given;
   for (const name of Object.keys(env)) checkVariable(name, program);
-  const plugins = dirs.map((dir) => program.host.inventory(dir, { env, options }));
-  const declared = plugins.flatMap((plugin) => plugin.options);
-  const secretOptions = declared.filter((option) => option.secret && option.key in options);
+  const supplied = (dir: string): JsonObject => ({
+    ...optionsByFolder?.[resolve(dir)],
+    ...options,
+  });
+  const plugins = dirs.map((dir) => program.host.inventory(dir, { env, options: supplied(dir) }));
+  const secrets = plugins.flatMap((plugin) => {
+    const values = optionsFor(plugin, { program, options, optionsByFolder });
+    const marked = plugin.options.filter(({ secret }) => secret);
+    return [
+      ...secretValues(values),
+      ...marked.flatMap(({ key }) => asList(values[key]).map(String)),
+    ];
+  });
   const redact = redactor([
     ...given.secrets ?? [],
+    ...secrets,
     ...secretValues({ ...env, ...options }),
-    ...secretOptions.flatMap(({ key }) => asList(options[key]).map(String)),
+    ...secretValues(settings ?? {}),
   ]);
-  for (const plugin of plugins) optionsFor(plugin, options);
-  return { program, plugins, env, options, allowNetwork, timeoutMs, redact, signal: given.signal };
+  return {
+    program,
+    plugins,
+    env,
+    options,
+    optionsByFolder,
+    settings,
+    allowNetwork,
+    timeoutMs,
+    redact,
+    signal,
+  };
 }
 
 /** Refuses an option that none of the plugins declares. */
-export function checkOptionsDeclared(options: JsonObject, plugins: readonly Inventory[]): void {
-  const keys = plugins.flatMap((plugin) => plugin.options.map((option) => option.key));
+export function checkOptionsDeclared(options: JsonObject, setups: readonly Setup[]): void {
+  if (setups.some(({ program }) => program.host.takesAnyOption)) return;
+  const keys = setups.flatMap(({ plugins }) => plugins).flatMap((plugin) =>
+    plugin.options.map((option) => option.key)
+  );
   const unknown = Object.keys(options).find((key) => !keys.includes(key));
   if (unknown === undefined) return;
   throw new LabError(
@@ -74,20 +111,34 @@ export async function openStage(
   setup: Setup,
   files?: Record<string, string>,
 ): Promise<Stage & AsyncDisposable> {
-  const { program, env, allowNetwork, timeoutMs, signal } = setup;
+  const { program, env, allowNetwork, timeoutMs, signal, settings = {} } = setup;
   signal?.throwIfAborted();
   const sandbox = new Sandbox({ env, allowNetwork, avoid: program.host.readsFromParents });
   try {
-    const plugins = setup.plugins.map((inventory, index) => {
-      const name = basename(inventory.dir);
-      const taken = setup.plugins.slice(0, index).some(({ dir }) => basename(dir) === name);
-      const dir = join(sandbox.root, STAGE_FOLDER, taken ? String(index) : "", name);
-      return { inventory, dir, options: optionsFor(inventory, setup.options) };
-    });
-    for (const { inventory, dir } of plugins) await copyPlugin(inventory.dir, dir);
+    const copies = new Map<string, string>();
+    const plugins: StagedPlugin[] = [];
+    for (const inventory of setup.plugins) {
+      let dir = copies.get(inventory.dir);
+      if (dir === undefined) {
+        const name = basename(inventory.dir);
+        const taken = [...copies.keys()].some((other) => basename(other) === name);
+        dir = join(sandbox.root, STAGE_FOLDER, taken ? String(copies.size) : "", name);
+        copies.set(inventory.dir, dir);
+        await copyPlugin(inventory.dir, dir);
+      }
+      plugins.push({ inventory, dir, options: optionsFor(inventory, setup) });
+    }
     await sandbox.setUpProject(files);
     const dispose = (): Promise<void> => sandbox[Symbol.asyncDispose]();
-    return { program, sandbox, plugins, timeoutMs, signal, [Symbol.asyncDispose]: dispose };
+    return {
+      program,
+      sandbox,
+      plugins,
+      settings,
+      timeoutMs,
+      signal,
+      [Symbol.asyncDispose]: dispose,
+    };
   } catch (error) {
     await sandbox[Symbol.asyncDispose]();
     throw error;
@@ -110,7 +161,12 @@ function checkVariable(name: string, { host }: HostProgram): void {
 }
 
 /** The supplied options that a plugin declares, with text converted to each one's type. */
-function optionsFor({ options }: Inventory, supplied: JsonObject): JsonObject {
+function optionsFor(
+  { dir, options }: Inventory,
+  setup: Pick<Setup, "program" | "options" | "optionsByFolder">,
+): JsonObject {
+  const supplied = { ...setup.optionsByFolder?.[dir], ...setup.options };
+  if (setup.program.host.takesAnyOption) return supplied;
   return Object.fromEntries(
     options.filter(({ key }) => Object.hasOwn(supplied, key))
       .map((option) => [option.key, convert(option, supplied[option.key])]),

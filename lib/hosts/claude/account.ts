@@ -11,7 +11,7 @@ import { readFirings, readHookRuns } from "./hook_runs.ts";
 /** How long the host waits for an answer to `server/discover` before it sends `initialize`. */
 const DISCOVER_WAIT_MS = 3000;
 
-type Raw = Pick<HostAccount, "turns" | "failure" | "events" | "log" | "stderr"> & {
+type Raw = Pick<HostAccount, "turns" | "shutdown" | "failure" | "events" | "log" | "stderr"> & {
   gaveUpAt?: number;
 };
 

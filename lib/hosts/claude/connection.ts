@@ -98,10 +98,10 @@ export class Connection {
     return this.events.filter((e) => e.subtype === "hook_started" && !ended.has(e.hook_id));
   }
 
-  /** Ends the session as a user would, which fires SessionEnd. */
-  async close(): Promise<void> {
+  /** Ends the session as a user would, which fires SessionEnd. True if the host then exited. */
+  async close(): Promise<boolean> {
     this.#child.closeInput();
-    await this.#child.finish(this.#stage.timeoutMs, this.#stage.signal);
+    return await this.#child.finish(this.#stage.timeoutMs, this.#stage.signal);
   }
 
   async stop(): Promise<void> {

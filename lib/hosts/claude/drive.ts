@@ -47,6 +47,7 @@ export async function drive(session: Session): Promise<HostAccount> {
   const { connections, turns } = driver;
   return readAccount(session, {
     turns,
+    shutdown: { exited: driver.exited && !failure },
     failure: failure?.message,
     gaveUpAt: failure?.gaveUpAt,
     events: connections.flatMap((connection) => connection.events),
@@ -62,6 +63,7 @@ function logPath(sandbox: Sandbox, launch: number): string {
 class Driver {
   readonly connections: Connection[] = [];
   readonly turns: TurnOutcome[] = [];
+  exited = false;
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -178,6 +180,6 @@ class Driver {
     for (const task of Array.isArray(running?.tasks) ? running.tasks : []) {
       await host.ask({ subtype: "stop_task", task_id: asObject(task).task_id });
     }
-    await host.close();
+    this.exited = await host.close();
   }
 }

@@ -16,6 +16,7 @@ import { judgeOther } from "./other_parts.ts";
 import { MANIFEST } from "./plugin_files.ts";
 import { serverLaunch } from "./read_servers.ts";
 import { selfChecks } from "./self_checks.ts";
+import { suiteRules } from "./suite_rules.ts";
 import { translator } from "./translator.ts";
 import { OWN_VARIABLES } from "./variables.ts";
 
@@ -48,6 +49,7 @@ export const claude: Host = {
     explainLoss,
   },
   cost: costRules,
+  suites: suiteRules,
   byHand,
   serverLaunch,
   listing,

@@ -20,7 +20,7 @@ export async function selfChecks(stage: Stage, plugin: StagedPlugin): Promise<Se
   return hasTests ? [...checks, await pluginTest(stage, plugin)] : checks;
 }
 
-function claudePlugin(stage: Stage, ...args: string[]): Promise<Finished> {
+export function claudePlugin(stage: Stage, ...args: string[]): Promise<Finished> {
   const { sandbox, program, timeoutMs, signal } = stage;
   const env = offlineEnvironment(sandbox, "http://127.0.0.1:9");
   return sandbox.exec(program.path, ["plugin", ...args], { env, timeoutMs: timeoutMs * 4, signal });
