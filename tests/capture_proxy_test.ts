@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync, zstdCompressSync } from "node:zlib";
-import { sleep } from "../lib/base/wait.ts";
+import { sleep, TIMED_OUT, within } from "../lib/base/wait.ts";
 import { eventually } from "./support/lab.ts";
 import { BODY, capture, freePort, KEY, rawUpstream, TOOL, upstream } from "./support/upstream.ts";
 
@@ -122,6 +122,11 @@ Deno.test("streams each chunk at once, outlasts silence, and passes on a death",
 });
 
 Deno.test("hangs up on the upstream when the host cancels, before or during a reply", async () => {
+  // Many at once, because whether an abort closes the connection depends on timing.
+  for (let round = 0; round < 8; round++) await Promise.all(Array.from({ length: 8 }, cancelTwice));
+});
+
+async function cancelTwice() {
   using api = rawUpstream();
   await using box = capture(api.url);
   for (const begun of [false, true]) {
@@ -134,11 +139,11 @@ Deno.test("hangs up on the upstream when the host cancels, before or during a re
       await replying;
     }
     cancel.abort();
-    await socket.hungUp();
+    assert.notEqual(await within(socket.hungUp(), 10_000), TIMED_OUT);
   }
   await box.proxy.close();
   assert.deepEqual(box.requests.map(({ ended }) => ended), ["cancelled", "cancelled"]);
-});
+}
 
 Deno.test("answers 502 for a dead upstream, without the key in its URL", async () => {
   await using box = capture(`http://127.0.0.1:${freePort()}/?key=${KEY}`);

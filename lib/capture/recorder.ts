@@ -17,6 +17,7 @@ import type { Store } from "./store.ts";
 const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
 /** How long a report of estimates waits for the reply's usage to scale them to. */
 const USAGE_WAIT_MS = 10_000;
+const [LF, CR] = [10, 13];
 
 /** A model request whose reply has ended. */
 export interface CapturedRequest {
@@ -130,7 +131,7 @@ export class Recorder {
     const toSize = due && !this.#sized;
     this.#sized ||= toSize;
 
-    const { n, file } = await this.#write("request", number, `${line}\n`);
+    const { n, file } = await this.#write("request", number, line);
     if (file) this.saved++;
     if (toSize) this.#run("Cannot size the request", this.#size(n, stored?.body ?? body, passing));
     const request = { n, file, model: view.model, bytes: plain.length, change };
@@ -170,18 +171,17 @@ export class Recorder {
   }
 
   async #report(n: number, subject: string, sizing: Sizing): Promise<void> {
-    const lines = sizing.parts.map((part) => `${JSON.stringify(part)}\n`).join("");
-    const { file } = await this.#write("report", n, lines);
+    const { file } = await this.#write("report", n, encodeLines(sizing.parts));
     this.#options.onReport?.({ ...sizing, subject, file });
   }
 
   async #write(
     kind: "request" | "report",
     n: number,
-    text: string,
+    content: Uint8Array,
   ): Promise<{ n: number; file?: string }> {
     try {
-      return await this.#store.write(kind, n, text);
+      return await this.#store.write(kind, n, content);
     } catch (error) {
       this.#options.onWarning?.(
         `Cannot save a ${kind} in "${this.#store.dir}": ${messageOf(error)}`,
@@ -195,18 +195,29 @@ async function usageOf({ dialect, ending }: Passing): Promise<Usage> {
   return dialect.usage(await (await ending).sample?.usage() ?? {});
 }
 
-/** A JSON object, and its text on one line. */
+/** A JSON object, and its line in a file. */
 function readBody(
   bytes: Uint8Array,
   secrets: readonly string[],
-): { body: JsonObject; line: string } | undefined {
+): { body: JsonObject; line: Uint8Array } | undefined {
   const text = new TextDecoder().decode(bytes);
   const body = tryParseJson(text);
   if (!isObject(body)) return undefined;
   const redact = redactor(secrets);
-  // A raw line break in JSON is never inside a string.
-  if (redact(text) === text) return { body, line: text.replace(/[\r\n]+/g, "") };
   // The key gets into a body when a tool prints its environment.
-  const clean = mapStrings(body, redact);
-  return { body: clean, line: JSON.stringify(clean) };
+  if (redact(text) !== text) {
+    const clean = mapStrings(body, redact);
+    return { body: clean, line: encodeLines([clean]) };
+  }
+  // The bytes are kept, as parsing rounds large numbers. A raw line break is never inside a string.
+  const broken = text.includes("\n") || text.includes("\r");
+  const flat = broken ? bytes.filter((byte) => byte !== LF && byte !== CR) : bytes;
+  const line = new Uint8Array(flat.length + 1);
+  line.set(flat);
+  line[flat.length] = LF;
+  return { body, line };
+}
+
+function encodeLines(values: readonly unknown[]): Uint8Array {
+  return new TextEncoder().encode(values.map((value) => `${JSON.stringify(value)}\n`).join(""));
 }

@@ -15,6 +15,7 @@ export class Relay {
   readonly ending: Promise<Ending> = this.#ending.promise;
   #status: number | undefined;
   #sample: ReplySample | undefined;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   #ended = false;
 
   get cancelled(): boolean {
@@ -25,6 +26,8 @@ export class Relay {
   readonly cancel = (): void => {
     if (this.#ended) return;
     this.#end("cancelled");
+    // Once the reply has begun, an abort alone can leave the connection open (Deno 2.9.6).
+    this.#reader?.cancel().catch(() => {});
     this.#abort.abort();
   };
 
@@ -50,11 +53,12 @@ export class Relay {
 
   /** Reads a chunk only when the host has taken the one before, so nothing piles up here. */
   #pipe(body: ReadableStream<Uint8Array>, sample: ReplySample): ReadableStream<Uint8Array> {
-    const reader = body.getReader();
+    const reader = this.#reader = body.getReader();
     return new ReadableStream({
       pull: async (controller) => {
         try {
           const { done, value } = await reader.read();
+          this.#abort.signal.throwIfAborted();
           if (done) {
             this.#end("complete");
             controller.close();

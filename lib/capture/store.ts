@@ -33,11 +33,11 @@ export class Store {
   async write(
     kind: "request" | "report",
     n: number,
-    text: string,
+    content: Uint8Array,
   ): Promise<{ n: number; file: string }> {
     const draft = join(this.dir, `.${crypto.randomUUID()}.part`);
     try {
-      await Deno.writeTextFile(draft, text, { mode: 0o600, createNew: true });
+      await Deno.writeFile(draft, content, { mode: 0o600, createNew: true });
       for (;; n = this.nextNumber()) {
         const file = join(this.dir, `${kind}-${n}.jsonl`);
         if (await publish(draft, file)) return { n, file };

@@ -46,8 +46,12 @@ export class CaptureOutput {
   }
 
   #show(show: () => void): void {
-    if (this.#held) this.#held.push(show);
-    else show();
+    try {
+      if (this.#held) this.#held.push(show);
+      else show();
+    } catch {
+      // A closed terminal or a full disk must fail neither a request nor the writes that are left.
+    }
   }
 }
 
