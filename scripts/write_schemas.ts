@@ -1,9 +1,13 @@
 // Generates schemas/ from the code. A test fails when the two differ.
 import { join } from "../lib/deps/path.ts";
 import { z } from "../lib/deps/zod.ts";
+import { manifestSchema } from "../lib/manifest/manifest_schema.ts";
 import { scenarioSchema } from "../lib/run/scenario.ts";
 
-const SCHEMAS: Record<string, z.ZodType> = { "scenario.schema.json": scenarioSchema };
+const SCHEMAS: Record<string, z.ZodType> = {
+  "lab.config.schema.json": manifestSchema,
+  "scenario.schema.json": scenarioSchema,
+};
 
 /** The content that each file in schemas/ should have. */
 export function generateSchemas(): Map<string, string> {

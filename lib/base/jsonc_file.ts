@@ -11,54 +11,95 @@ import type { JsonPath } from "./json.ts";
 import { LabError, messageOf } from "./lab_error.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_FAULTS = 20;
+
+/** A place in a file. Lines and columns count from 1. */
+export interface Position {
+  file: string;
+  line: number;
+  column: number;
+}
 
 /** A JSON file that may hold comments and trailing commas, and knows where each value stands. */
 export interface JsoncFile {
   value: unknown;
-  /** `file:line:column` of the value at `path`, or of the nearest one around it. */
+  /** Where the value at `path` stands, or the nearest one around it. */
+  position(path: JsonPath): Position;
+  /** The same as `file:line:column`. */
   locate(path: JsonPath): string;
+}
+
+/** Something that keeps a file from being read as JSONC. */
+export interface JsoncFault extends Position {
+  message: string;
+  fix: string;
+}
+
+export function formatPosition({ file, line, column }: Position): string {
+  return `${file}:${line}:${column}`;
 }
 
 /** Reads a JSONC file. `what` names its role in errors, such as "scenario". */
 export function readJsoncFile(file: string, what: string): JsoncFile {
-  const text = readUserText(file, what);
-  const place = (offset: number): string => {
-    const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    return `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
-  };
-  const refuse = (offset: number, detail: string, next: string): LabError =>
-    new LabError(`Cannot read the ${what}: ${place(offset)}: ${detail}`, next);
-
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error || !tree) {
-    const detail = error && text.trim()
-      ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&").toLowerCase()
-      : "the file is empty";
-    throw refuse(
-      error?.offset ?? 0,
-      detail,
-      "Mend the JSON. Comments and trailing commas are fine",
-    );
-  }
-  const repeated = repeatedKey(tree);
-  if (repeated) {
-    throw refuse(repeated.offset, `"${repeated.value}" is given twice`, "Keep one of the two");
-  }
-  return {
-    value: structuredClone(getNodeValue(tree)),
-    locate(path: JsonPath): string {
-      for (let length = path.length; length > 0; length--) {
-        const node = findNodeAtLocation(tree, path.slice(0, length));
-        if (node) return place((node.parent?.type === "property" ? node.parent : node).offset);
-      }
-      return place(tree.offset);
-    },
-  };
+  const { faults: [fault], ...parsed } = parseJsonc(readUserText(file, what), file);
+  if (!fault) return parsed;
+  throw new LabError(
+    `Cannot read the ${what}: ${formatPosition(fault)}: ${fault.message}`,
+    fault.fix,
+  );
 }
 
-function readUserText(file: string, what: string): string {
+/** Gives faults instead of throwing. After a syntax error, `value` is `undefined`. */
+export function parseJsonc(text: string, file: string): JsoncFile & { faults: JsoncFault[] } {
+  const place = (offset: number): Position => {
+    const lines = text.slice(0, offset).split(/\r\n?|\n/);
+    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const position = (path: JsonPath): Position => {
+    for (let length = path.length; tree && length > 0; length--) {
+      const node = findNodeAtLocation(tree, path.slice(0, length));
+      if (node) return place((node.parent?.type === "property" ? node.parent : node).offset);
+    }
+    return place(tree?.offset ?? 0);
+  };
+  const places = { position, locate: (path: JsonPath) => formatPosition(position(path)) };
+  if (tree && errors.length === 0) {
+    const faults = repeatedKeys(tree).map(({ offset, value }) => ({
+      ...place(offset),
+      message: `"${value}" is given twice`,
+      fix: "Keep one of the two",
+    }));
+    return { ...places, value: structuredClone(getNodeValue(tree)), faults };
+  }
+  // The parser finds its way again after a missing comma. What follows other errors is noise.
+  const last = errors.findIndex(({ error }) => printParseErrorCode(error) !== "CommaExpected");
+  const faults = errors.slice(0, last === -1 ? MAX_FAULTS : Math.min(last + 1, MAX_FAULTS))
+    .map((error) => ({ ...place(error.offset), ...explainSyntax(error, text) }));
+  return { ...places, value: undefined, faults };
+}
+
+function explainSyntax(
+  { error, offset }: ParseError,
+  text: string,
+): Pick<JsoncFault, "message" | "fix"> {
+  const code = printParseErrorCode(error);
+  const message = text.trim() ? code.replace(/\B[A-Z]/g, " $&").toLowerCase() : "the file is empty";
+  const fix = code === "InvalidEscapeCharacter"
+    ? "In a path, write / or \\\\ for each \\"
+    : code === "CommaExpected"
+    ? "Put a comma before it"
+    : /['‘’“”„]/.test(text.charAt(offset))
+    ? "Use straight double quotes"
+    : /[^\S \t\r\n]|\u200b/.test(text.charAt(offset))
+    ? "Replace the invisible character there with a plain space"
+    : "Mend the JSON. Comments and trailing commas are fine";
+  return { message, fix };
+}
+
+/** The text of a file that a user wrote. `what` names its role in errors. */
+export function readUserText(file: string, what: string): string {
   try {
     if (Deno.statSync(file).size > MAX_BYTES) throw new Error("it is larger than 16 MiB");
     return decodeText(Deno.readFileSync(file));
@@ -69,14 +110,12 @@ function readUserText(file: string, what: string): string {
   }
 }
 
-function repeatedKey(node: Node): Node | undefined {
+function repeatedKeys(node: Node): Node[] {
   const seen = new Set<unknown>();
-  for (const child of node.children ?? []) {
+  return (node.children ?? []).flatMap((child) => {
     const key = node.type === "object" ? child.children?.[0] : undefined;
-    if (key && seen.has(key.value)) return key;
-    if (key) seen.add(key.value);
-    const inner = repeatedKey(child);
-    if (inner) return inner;
-  }
-  return undefined;
+    const repeated = key && seen.has(key.value) ? [key] : [];
+    seen.add(key?.value);
+    return [...repeated, ...repeatedKeys(child)];
+  });
 }

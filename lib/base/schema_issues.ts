@@ -7,6 +7,8 @@ import { quoteAll, unique } from "./text.ts";
 export interface SchemaIssue {
   path: JsonPath;
   message: string;
+  /** For an unknown key: what to do about it, which `message` ends with. */
+  fix?: string;
 }
 
 /**
@@ -18,12 +20,12 @@ export function explainIssues(schema: z.ZodType, value: unknown, error: z.ZodErr
   const explain = (issue: z.core.$ZodIssue, base: JsonPath): SchemaIssue[] => {
     const path = [...base, ...issue.path as JsonPath];
     if (issue.code === "unrecognized_keys") {
-      return issue.keys.map((key) => ({
-        path: [...path, key],
-        message: known.includes(key)
-          ? `"${key}" does not belong here`
-          : `unknown key "${key}". ${didYouMean(key, known, "Remove it")}`,
-      }));
+      return issue.keys.map((key) => {
+        const at = [...path, key];
+        if (known.includes(key)) return { path: at, message: `"${key}" does not belong here` };
+        const fix = didYouMean(key, known, "Remove it");
+        return { path: at, message: `unknown key "${key}". ${fix}`, fix };
+      });
     }
     if (issue.code === "invalid_union") {
       const [best, second] = issue.errors.toSorted((a, b) => misfit(a) - misfit(b));

@@ -1,6 +1,9 @@
 // A manifest once it is read: variables are expanded, paths absolute, defaults filled in.
 import type { JsonObject } from "../base/json.ts";
 
+/** The host of a plugin that no host recognises, and the only one that loads a JavaScript entry. */
+export const ENTRY_HOST = "opencode";
+
 export type Source =
   & { commit?: string }
   & (
@@ -70,6 +73,8 @@ export interface BuiltPlugin {
   dir: string;
   /** The file that was built or named as the entry, relative to `dir`. */
   entry?: string;
+  /** Set if lab wrote the root index file in `dir`, to lead the host to `entry`. */
+  shim?: boolean;
   /** Host ids. */
   hosts: string[];
   /** The source's commit, and whether it has changes on top. Absent if unknown. */

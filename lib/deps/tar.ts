@@ -1,0 +1,1 @@
+export { extract, list, type ReadEntry } from "npm:tar@8.2.0";

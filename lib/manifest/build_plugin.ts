@@ -1,0 +1,150 @@
+import { createHash } from "../deps/crypto.ts";
+import { basename, join } from "../deps/path.ts";
+import { isDirectory, isFile, namesIn } from "../base/files.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { VERSION } from "../base/version.ts";
+import { HOSTS } from "../hosts/table.ts";
+import { findProgram } from "../sandbox/find_program.ts";
+import { BuildCache, type CachedBuild, type Draft } from "./build_cache.ts";
+import { planBuild } from "./build_plan.ts";
+import { type BuildOptions, runStep } from "./build_step.ts";
+import { describeBuild, finishBuild } from "./finish_build.ts";
+import { type BuiltPlugin, ENTRY_HOST, type Manifest, type ManifestPlugin } from "./manifest.ts";
+import { provenanceOfSource } from "./provenance.ts";
+import { copyTree, hashFile, hashTree, listTree } from "./source_tree.ts";
+
+export interface BuildPluginOptions extends BuildOptions {
+  /** Builds even if the cache has this content. */
+  force?: boolean;
+}
+
+interface Job {
+  manifest: Manifest;
+  spec: ManifestPlugin;
+  options: BuildPluginOptions;
+  cache: BuildCache;
+}
+
+type Outcome = CachedBuild & Pick<BuiltPlugin, "origin">;
+
+/**
+ * Makes a plugin ready to load. Any work is done on a copy in lab's cache, and only once for the
+ * same content. The source is never changed.
+ *
+ * @throws {LabError} If the source cannot be had, a step fails or the entry is missing.
+ */
+export async function buildPlugin(
+  manifest: Manifest,
+  spec: ManifestPlugin,
+  options: BuildPluginOptions = {},
+): Promise<BuiltPlugin> {
+  const { name, source } = spec;
+  options.signal?.throwIfAborted();
+  if (source.type !== "npm" && !(source.type === "tarball" ? isFile : isDirectory)(source.path)) {
+    const kind = source.type === "tarball" ? "file" : "folder";
+    throw new LabError(
+      `Cannot build "${name}": there is no ${kind} "${source.path}"`,
+      `Create it, or mend source.path in ${manifest.path}`,
+    );
+  }
+  const job = { manifest, spec, options, cache: new BuildCache(name) };
+  try {
+    const provenance = await provenanceOfSource(source);
+    const outcome = source.type === "npm"
+      ? await fromRegistry(job, source)
+      : source.type === "tarball"
+      ? await fromTarball(job, source.path)
+      : await fromFolder(job, source.path);
+    return { spec, ...outcome, ...provenance };
+  } catch (cause) {
+    if (cause instanceof LabError || options.signal?.aborted) throw cause;
+    throw new LabError(
+      `Cannot build "${name}": ${cause instanceof Error ? cause.message : messageOf(cause)}`,
+      "Check that its files are readable and that lab's cache has room",
+      { cause },
+    );
+  }
+}
+
+async function fromFolder(job: Job, path: string): Promise<Outcome> {
+  const { spec, manifest, options: { signal } } = job;
+  const { install, command } = planBuild(spec, path);
+  if (!install && !command) {
+    const record = describeBuild(spec, path);
+    // Options go by folder, and a plugin without a manifest of its own is known by its folder's name.
+    const shared = manifest.plugins.some(({ name, source }) =>
+      name !== spec.name && source.type !== "npm" && source.path === path
+    );
+    const misnamed = record.hosts.includes(ENTRY_HOST) && basename(path) !== spec.name;
+    if (!record.shim && !shared && !misnamed) return { ...record, dir: path, origin: "source" };
+  }
+  const tree = listTree(path, install ? ["node_modules"] : []);
+  const known = cached(job, await hashTree(tree, signal));
+  if (known) return known;
+  await using draft = await job.cache.openDraft();
+  // The source may have been edited since it was hashed.
+  const content = await hashTree(await copyTree(tree, draft.dir, signal), signal);
+  return await build(job, draft, content);
+}
+
+async function fromTarball(job: Job, path: string, shownAs = path): Promise<Outcome> {
+  const content = await hashFile(path);
+  const known = cached(job, content);
+  if (known) return known;
+  await using draft = await job.cache.openDraft();
+  const { unpack } = await import("./unpack.ts");
+  await unpack(path, draft.dir, shownAs);
+  return await build(job, draft, content);
+}
+
+async function fromRegistry(
+  job: Job,
+  { ref, allowRemote }: { ref: string; allowRemote: boolean },
+): Promise<Outcome> {
+  const { spec: { name }, manifest } = job;
+  if (!allowRemote) {
+    throw new LabError(
+      `Cannot build "${name}": lab does not fetch "${ref}" without source.allowRemote`,
+      `If you trust the package, add "allowRemote": true to its source in ${manifest.path}`,
+    );
+  }
+  const npm = findProgram("npm");
+  if (!npm) {
+    throw new LabError(`Cannot fetch "${ref}": npm is not on PATH`, "Install it, or use a tarball");
+  }
+  await using download = await job.cache.openDraft();
+  // An exact version never changes, so npm's own cache may answer. A tag or a range can move.
+  const freshness = /.@\d+\.\d+\.\d+(-[\w.-]+)?$/.test(ref) ? "offline" : "online";
+  const flags = ["--ignore-scripts", `--prefer-${freshness}`, "--pack-destination"];
+  await runStep({
+    plugin: name,
+    // A bare name would mean the folder of that name, if there were one.
+    command: [npm, "pack", /.@/.test(ref) ? ref : `${ref}@latest`, ...flags, download.scratch],
+    title: `npm pack ${ref}`,
+    // The project's .npmrc counts.
+    cwd: manifest.dir,
+    next: `Check source.ref and your connection: npm view ${ref}`,
+  }, job.options);
+  const file = namesIn(download.scratch).find((entry) => entry.endsWith(".tgz"));
+  if (!file) throw new LabError(`Cannot fetch "${ref}": npm wrote no file`, "Check your .npmrc");
+  return await fromTarball(job, join(download.scratch, file), ref);
+}
+
+function cached({ cache, spec, options }: Job, content: string): Outcome | undefined {
+  const found = options.force ? undefined : cache.find(keyOf(spec, content));
+  return found && { ...found, origin: "cached" };
+}
+
+async function build(job: Job, draft: Draft, content: string): Promise<Outcome> {
+  const { cache, spec, options } = job;
+  const record = await finishBuild(spec, draft.dir, options);
+  options.signal?.throwIfAborted();
+  const dir = await cache.keep(draft, keyOf(spec, content), record, options.force);
+  return { ...record, dir, origin: "built" };
+}
+
+function keyOf({ source, build, install, hosts }: ManifestPlugin, content: string): string {
+  const lab = [VERSION, Deno.build.target, HOSTS.map(({ id }) => id)];
+  const inputs = JSON.stringify([lab, source.type, build, install, hosts, content]);
+  return createHash("sha256").update(inputs).digest("hex").slice(0, 24);
+}

@@ -1,0 +1,63 @@
+// Turns a copy of a plugin's source into a folder that its hosts can load.
+import { join } from "../deps/path.ts";
+import { filesBelow, isFile, removeTree } from "../base/files.ts";
+import { LabError } from "../base/lab_error.ts";
+import { quoteAll } from "../base/text.ts";
+import type { BuildRecord } from "./build_cache.ts";
+import { entryOf, hostsOf, planBuild, ROOT_INDEXES } from "./build_plan.ts";
+import { type BuildOptions, runStep } from "./build_step.ts";
+import { ENTRY_HOST, type ManifestPlugin } from "./manifest.ts";
+
+/** Installs, builds and writes the shim, all in `dir`. */
+export async function finishBuild(
+  spec: ManifestPlugin,
+  dir: string,
+  options: BuildOptions,
+): Promise<BuildRecord> {
+  const { install, command } = planBuild(spec, dir);
+  const step = { plugin: spec.name, cwd: dir };
+  const { scripts } = spec.install;
+  if (install) {
+    const env = {
+      npm_config_ignore_scripts: String(!scripts),
+      YARN_ENABLE_SCRIPTS: String(scripts),
+      // Whatever NODE_ENV says, a build needs its tools and a prebuilt plugin does not.
+      [command ? "npm_config_include" : "npm_config_omit"]: "dev",
+    };
+    const next = "Mend the dependencies, or set build.install to the command that installs them";
+    await runStep({ ...step, command: install, env, next }, options);
+  }
+  if (command) {
+    const next = "Mend the build. It runs in a copy of the source folder, without .git or .env" +
+      (install && !scripts ? ". If a dependency needs its script, set install.scripts" : "");
+    await runStep({ ...step, command, next }, options);
+  }
+  const record = describeBuild(spec, dir);
+  if (record.shim && record.entry) await writeShim(dir, record.entry);
+  return record;
+}
+
+/** What a host is to load from `dir`, which needs no more building. */
+export function describeBuild(spec: ManifestPlugin, dir: string): BuildRecord {
+  const hosts = hostsOf(spec, dir);
+  const entry = hosts.includes(ENTRY_HOST) ? entryOf(spec, dir) : undefined;
+  if (entry === undefined) return { hosts };
+  if (isFile(join(dir, entry))) return { hosts, entry, shim: !ROOT_INDEXES.includes(entry) };
+  const scripts = filesBelow(dir, 3).filter((file) => /(?<!\.d)\.[cm]?[jt]s$/.test(file));
+  const found = scripts.length > 0 ? `. It has ${quoteAll(scripts.slice(0, 6))}` : "";
+  throw new LabError(
+    `Cannot build "${spec.name}": its entry "${entry}" does not exist${found}`,
+    spec.build.rootEntry
+      ? "Set build.entry to the file to load, relative to the plugin's root"
+      : "Set build.command, build.dist and build.entry; for a prebuilt plugin, build.rootEntry",
+  );
+}
+
+/** OpenCode 2.2.5 passes over a package's `main` in silence. A root index loads on every version. */
+async function writeShim(dir: string, entry: string): Promise<void> {
+  const path = join(dir, "index.ts");
+  const from = JSON.stringify(`./${entry}`);
+  // If it is a link, writing would change its target.
+  await removeTree(path);
+  await Deno.writeTextFile(path, `export * from ${from};\nexport { default } from ${from};\n`);
+}
