@@ -51,7 +51,7 @@ Deno.test("a run reads nothing of the user's and changes nothing of theirs", asy
   const evidence = readTree(report.evidence);
   assert.doesNotMatch(JSON.stringify(evidence), /LEAK/);
   const { hookRuns: [{ stdout }], sandbox } = JSON.parse(
-    evidence["1-p-claude/session-1/evidence.json"],
+    evidence["1-p-on-claude/session-1/evidence.json"],
   );
   assert.match(stdout, /^CLAUDE_PLUGIN_ROOT=.* .*\/p$/m);
   assert.deepEqual(stdout.match(/^\.(env|git).*/gm), [".env.example"]);

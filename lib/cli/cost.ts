@@ -1,9 +1,10 @@
 import { LabError } from "../base/lab_error.ts";
 import { count, formatNumber, unique } from "../base/text.ts";
-import { costPlugins, type CountingEndpoint, defaultHost } from "../harness/cost_plugins.ts";
-import { parseHost } from "../hosts/table.ts";
+import { costPlugins, defaultHost } from "../harness/cost_plugins.ts";
+
 import type { Arguments, Command } from "./command.ts";
 import { CONDITION_FLAGS, readConditions } from "./conditions.ts";
+import { endpointFor } from "./endpoint.ts";
 import { printCost } from "./print_cost.ts";
 import { Progress } from "./progress.ts";
 import { note, printJson, printWarning } from "./terminal.ts";
@@ -39,7 +40,7 @@ export const command: Command = {
       costPlugins(dirs, {
         ...readConditions(args),
         host,
-        count: args.has("count") ? endpointFor(host, args.value("upstream")) : undefined,
+        count: args.has("count") ? endpointFor(host, "--count", args.value("upstream")) : undefined,
         signal,
         onProgress: progress.update,
         onWarning: (message) => warnings.push(message),
@@ -65,27 +66,5 @@ function readBudget(text: string | undefined): number | undefined {
   throw new LabError(
     `Cannot use "${text}" as --budget`,
     "Give a whole number of tokens, such as 500",
-  );
-}
-
-/** The key goes to the endpoint alone. The host and the plugin never see it. */
-function endpointFor(name: string, upstream: string | undefined): CountingEndpoint {
-  const { host } = parseHost(name);
-  const { urlVariable, defaultUrl, keys } = host.cost.counting;
-  const url = upstream ?? (Deno.env.get(urlVariable) || defaultUrl);
-  const parsed = URL.parse(url);
-  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.search) {
-    throw new LabError(
-      `Cannot count at the address in ${upstream ? "--upstream" : urlVariable}`,
-      "Give an http or https URL with no login and no query",
-    );
-  }
-  for (const { variable, header, prefix = "" } of keys) {
-    const key = Deno.env.get(variable)?.trim();
-    if (key && /^[\x21-\x7e]+$/.test(key)) return { url, headers: { [header]: prefix + key } };
-  }
-  throw new LabError(
-    `Cannot count tokens: ${keys[0]?.variable} holds no key`,
-    "Export it, or leave out --count for an estimate",
   );
 }

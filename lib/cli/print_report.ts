@@ -1,5 +1,6 @@
 import { count, excerpt, seconds } from "../base/text.ts";
-import type { CheckResult, Status, TestReport } from "../harness/result.ts";
+import { type CheckResult, countResults, type Status, type TestReport } from "../harness/result.ts";
+import { type SuiteName, TIERS } from "../harness/tiers.ts";
 import type { Fact, Finding } from "../hosts/part.ts";
 import { parseHost } from "../hosts/table.ts";
 import { alignColumns, paint, print, printable, type Style } from "./terminal.ts";
@@ -12,25 +13,61 @@ const LOOKS: Record<Status, { mark: string; word: string; style: Style }> = {
 };
 
 export function printReport(report: TestReport): void {
-  const groups = Map.groupBy(report.results, ({ plugin, host }) => `${plugin}\0${host}`);
-  for (const results of groups.values()) {
-    const { plugin, host } = results[0]!;
-    const where = `${parseHost(host).host.title} ${report.hosts[host]}`;
-    print(paint("bold", plugin ? `${printable(plugin)} on ${where}` : where));
+  const sections = Map.groupBy(
+    report.results,
+    ({ plugin, host, config }) => JSON.stringify([config, config ? "" : plugin, host]),
+  );
+  for (const results of sections.values()) {
+    const { plugin, host, config } = results[0]!;
+    const subject = config ? `configuration ${config}` : plugin ?? "the manifest";
+    const where = host ? ` on ${parseHost(host).host.title} ${report.hosts[host]}` : "";
+    print(paint("bold", printable(subject + where)));
     print();
     print(table(results).map((line) => `  ${line}`).join("\n"));
-    const cost = report.costs.find((cost) => cost.plugin === plugin && cost.host === host);
+    const cost = report.costs.find((cost) =>
+      !config && cost.plugin === plugin && cost.host === host
+    );
     if (cost) {
       const size = `${count(cost.chars, "character")}, about ${count(cost.tokens, "token")}`;
       print(`\n  It adds ${size}, to every request. lab cost shows where.`);
     }
-    printFindings(results);
+    printFindings(results.filter((result) => result.status !== "skipped" || !isFolded(result)));
     print();
   }
   const { pass, fail, warn, skipped } = report.counts;
   const tally = [`${pass} passed`, `${fail} failed`, count(warn, "warning"), `${skipped} skipped`];
   print(`${paint(report.ok ? "green" : "red", tally.join(", "))} in ${seconds(report.durationMs)}`);
-  if (report.evidence) print(`Evidence: ${printable(report.evidence)}`);
+  if (report.folder) {
+    print(`${report.evidence ? "Evidence" : "Reports"}: ${printable(report.folder)}`);
+  }
+}
+
+/** The suites beyond the fast tier have many checks, so each gets one line, and its skips one each. */
+function isFolded({ suite }: CheckResult): boolean {
+  return suite === "online-model" || TIERS.all?.includes(suite as SuiteName) === true;
+}
+
+function foldedRows(results: readonly CheckResult[]): string[][] {
+  return [...Map.groupBy(results.filter(isFolded), ({ suite }) => suite)].flatMap(
+    ([suite, all]) => {
+      const { pass, fail, warn } = countResults(all);
+      const { mark, style } = LOOKS[fail ? "fail" : warn ? "warn" : pass ? "pass" : "skipped"];
+      const skips = all.filter(({ status }) => status === "skipped");
+      return [
+        [
+          `${paint(style, mark)} ${suite}`,
+          paint("dim", `${pass} of ${count(all.length, "check")} passed`),
+        ],
+        ...[...Map.groupBy(skips, ({ label, message }) => label + message).values()].map((same) => {
+          const who = same[0]?.config ? same.flatMap(({ plugin }) => plugin ?? []).join(", ") : "";
+          const reason = `${same[0]?.findings[0]?.cause}${who && ` (${who})`}`;
+          return [`  - ${excerpt(same[0]?.label ?? "", 40)}`, excerpt(reason, 110)].map((text) =>
+            paint("dim", printable(text))
+          );
+        }),
+      ];
+    },
+  );
 }
 
 function table(results: readonly CheckResult[]): string[] {
@@ -44,11 +81,16 @@ function table(results: readonly CheckResult[]): string[] {
     const { loaded, ran, reached } = result.facts;
     return [[name(result), cell(loaded), cell(ran), cell(reached), paint("dim", remark(result))]];
   });
-  const others = results.filter((result) => !result.facts).map((result) => [
+  const others = results.filter((result) => !result.facts && !isFolded(result)).map((result) => [
     name(result),
     paint("dim", result.status === "pass" ? printable(excerpt(result.message)) : ""),
   ]);
-  return alignColumns([...parts.length > 0 ? [head] : [], ...parts, ...others]);
+  return alignColumns([
+    ...parts.length > 0 ? [head] : [],
+    ...parts,
+    ...others,
+    ...foldedRows(results),
+  ]);
 }
 
 function cell({ status }: Fact): string {
@@ -68,8 +110,9 @@ function printFindings(results: readonly CheckResult[]): void {
     for (const group of same.values()) {
       const { word, style } = LOOKS[status];
       print();
-      for (const { id, file, waived } of group) {
-        const place = file && !id.includes(file) ? ` (${file})` : "";
+      for (const { id, file, waived, config, plugin } of group) {
+        const where = config ? plugin : file;
+        const place = where && (config || !id.includes(where)) ? ` (${where})` : "";
         const detail = paint("dim", printable(place + (waived ? " waived" : "")));
         print(`${paint(style, word)} ${paint("bold", printable(id))}${detail}`);
       }

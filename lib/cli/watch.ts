@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from "../deps/path.ts";
-import { isDirectory, isInside } from "../base/files.ts";
+import { isDirectory, isInside, statOf } from "../base/files.ts";
 import { isOutputFolder } from "../base/output_folder.ts";
 import { sleep, within } from "../base/wait.ts";
 import { note } from "./terminal.ts";
@@ -14,7 +14,7 @@ export async function watch(
   task: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<never> {
-  const roots = paths.map((path) => Deno.realPathSync(resolve(path)));
+  const roots = paths.filter(statOf).map((path) => Deno.realPathSync(resolve(path)));
   // Editors replace a file when they save it, which only its folder gets to see.
   const watchers = roots.map((root) =>
     isDirectory(root) ? Deno.watchFs(root) : Deno.watchFs(dirname(root), { recursive: false })

@@ -1,6 +1,7 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { excerpt, unique } from "../base/text.ts";
 import { hostsOfPlugin } from "../hosts/table.ts";
+import { type Endpoint, urlAt } from "../model/relay.ts";
 import type { ModelRequest } from "../model/scripted_model.ts";
 import type { Conditions } from "../run/setup.ts";
 import { type CostRow, costTable, type CountTokens, type Size } from "../sizing/cost_table.ts";
@@ -8,23 +9,15 @@ import { Counter } from "../sizing/counter.ts";
 import { attributePlugin } from "./attribute_plugin.ts";
 import { checkPlugin } from "./check_plugin.ts";
 import { gather } from "./gather.ts";
+import { lineUpFolders, pairsOf, setupOf } from "./lineup.ts";
 import type { Observations } from "./observations.ts";
-import { prepareAll } from "./prepare_all.ts";
-
-/** A vendor's API, for counting tokens. */
-export interface CountingEndpoint {
-  /** The base URL, as the host would be given it. */
-  url: string;
-  /** The credential, as request headers. */
-  headers: Record<string, string>;
-}
 
 /** Options of {@linkcode costPlugins}. */
 export interface CostOptions extends Conditions {
   /** `HOST` or `HOST@VERSION`. By default, the host that the first plugin is made for. */
   host?: string;
   /** Counts tokens at this endpoint, which is sent the requests. By default they are estimated. */
-  count?: CountingEndpoint;
+  count?: Endpoint;
   onProgress?: (activity: string) => void;
   onWarning?: (message: string) => void;
 }
@@ -51,10 +44,14 @@ export async function costPlugins(
   dirs: readonly string[],
   options: CostOptions = {},
 ): Promise<CostReport> {
-  const setups = await prepareAll(dirs, { ...options, hosts: [options.host ?? defaultHost(dirs)] });
+  const lineup = await lineUpFolders(dirs, {
+    ...options,
+    hosts: [options.host ?? defaultHost(dirs)],
+  });
   const rows: CostReport["rows"] = [];
   const plugins: CostReport["plugins"] = [];
-  for (const setup of setups) {
+  for (const pair of pairsOf(lineup)) {
+    const setup = setupOf(lineup, pair);
     const plugin = setup.plugins[0]!;
     const onProgress = (activity: string): void =>
       options.onProgress?.(`${plugin.name}: ${activity}`);
@@ -80,14 +77,12 @@ export async function costPlugins(
     if (options.count) onProgress("counting tokens");
     const count = options.count && counterFor(options.count, attribution.source, options.signal);
     const table = await costTable(attribution, count);
-    // Two versions of one plugin are a usual thing to compare.
-    const twin = setups.some((other) => other !== setup && other.plugins[0]?.name === plugin.name);
-    const name = twin ? dirs[setups.indexOf(setup)] ?? plugin.dir : plugin.name;
+    const { name } = pair.plugins[0]!.spec;
     plugins.push({ name, total: table.total });
     rows.push(...table.rows.map((row) => ({ ...row, plugin: name })));
   }
   const sum = (key: keyof Size): number => plugins.reduce((all, { total }) => all + total[key], 0);
-  const { host, version } = setups[0]!.program;
+  const { host, version } = lineup.programs[0]!;
   return {
     version: 1,
     host: host.id,
@@ -115,12 +110,12 @@ function unmeasuredParts(observed: Observations): string[] {
 }
 
 function counterFor(
-  { url, headers }: CountingEndpoint,
+  { url, headers }: Endpoint,
   { path, apiHeaders }: ModelRequest,
   signal?: AbortSignal,
 ): CountTokens {
   const counter = new Counter({
-    url: url.replace(/(\/v1)?\/*$/, "") + path,
+    url: urlAt({ url, headers }, path),
     headers: new Headers({ ...apiHeaders, ...headers }),
     signal,
   });

@@ -74,7 +74,9 @@ export interface TestReport {
   lab: string;
   /** An ISO 8601 time. */
   startedAt: string;
-  /** The run's folder, with its reports and evidence. */
+  /** The run's folder, with its reports. */
+  folder?: string;
+  /** The same folder, if the evidence was kept in it. */
   evidence?: string;
   durationMs: number;
 }

@@ -4,10 +4,9 @@ import { namesIn, removeTree, writeWhole } from "../base/files.ts";
 import { isOutputFolder, makeOutputFolder } from "../base/output_folder.ts";
 import { slug } from "../base/text.ts";
 import type { Evidence } from "../hosts/evidence.ts";
-import type { Observations } from "./observations.ts";
-import type { TestReport } from "./result.ts";
+import type { Job, Outcome } from "./job.ts";
 
-/** How many failed runs lab's cache keeps. */
+/** How many runs lab's cache keeps. */
 const KEPT_RUNS = 20;
 
 /** Makes the folder for one run: in `out`, or else in lab's cache, where old ones give way. */
@@ -21,20 +20,17 @@ export async function makeRunFolder(out?: string): Promise<string> {
   return dir;
 }
 
+/** Gives each job that has evidence a folder in `dir`. */
 export async function saveEvidence(
   dir: string,
-  report: TestReport,
-  observations: readonly Observations[],
+  jobs: readonly Job[],
+  outcomes: readonly Outcome[],
 ): Promise<void> {
-  for (const [index, observed] of observations.entries()) {
-    const { host, plugin, rounds, scenarios, replays, starts } = observed;
-    const base = join(dir, `${index + 1}-${slug(plugin.name)}-${host.id}`);
-    for (const [n, run] of rounds.entries()) await saveRun(join(base, `session-${n + 1}`), run);
-    for (const { id, evidence } of scenarios) await saveRun(join(base, slug(id)), evidence);
-    if (replays.length > 0) await writeJson(join(base, "replays.json"), replays);
-    if (starts.size > 0) await writeJson(join(base, "servers.json"), Object.fromEntries(starts));
+  for (const [index, { runs = {}, files = {} }] of outcomes.entries()) {
+    const base = join(dir, `${index + 1}-${slug(jobs[index]?.title ?? "").slice(0, 100)}`);
+    for (const [name, run] of Object.entries(runs)) await saveRun(join(base, name), run);
+    for (const [name, value] of Object.entries(files)) await writeJson(join(base, name), value);
   }
-  await writeJson(join(dir, "report.json"), report);
 }
 
 async function saveRun(dir: string, { requests, events, log, ...rest }: Evidence): Promise<void> {

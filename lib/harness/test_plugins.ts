@@ -1,43 +1,63 @@
 import { resolve } from "../deps/path.ts";
-import { filesBelow } from "../base/files.ts";
+import { removeTree } from "../base/files.ts";
 import { mapStrings } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { redactor } from "../base/secrets.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { slug, unique } from "../base/text.ts";
+import { unique } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
-
-import { type Inventory, numberRepeats } from "../hosts/part.ts";
-
+import { provenanceOf } from "../manifest/provenance.ts";
+import type { Endpoint } from "../model/relay.ts";
 import type { Scenario } from "../run/scenario.ts";
-import type { Conditions, Setup } from "../run/setup.ts";
-import { costTable } from "../sizing/cost_table.ts";
-import { attributePlugin } from "./attribute_plugin.ts";
-import { checkPlugin, PLUGIN_CHECKS } from "./check_plugin.ts";
-import { gather, type Work } from "./gather.ts";
-import type { Observations } from "./observations.ts";
-import { prepareAll } from "./prepare_all.ts";
+import { type Job, type Outcome, runSideBySide } from "./job.ts";
+import {
+  groupsOf,
+  type Lineup,
+  lineUpFolders,
+  lineUpManifest,
+  type LineupOptions,
+  pairsOf,
+  setupOf,
+} from "./lineup.ts";
+import { partsJob } from "./parts_job.ts";
+import { writeReports } from "./reports/write_reports.ts";
+import { reproduceCommand } from "./reproduce.ts";
 import { type CheckResult, countResults, type TestReport, toResult } from "./result.ts";
 import { makeRunFolder, saveEvidence } from "./save_evidence.ts";
-import { matches, selected, suiteOf, waive } from "./selection.ts";
+import { matches, selected, waive } from "./selection.ts";
+import { type SuiteName, suitesOfTier } from "./tiers.ts";
 
 /** Options of {@linkcode testPlugins}. */
-export interface TestOptions extends Conditions {
-  /** Each `HOST` or `HOST@VERSION`. By default, the hosts whose manifest a plugin has. */
-  hosts?: readonly string[];
-  /** Scenarios to play after the derived one. */
-  scenarios?: readonly Scenario[];
+export interface TestOptions extends LineupOptions {
+  /** A manifest file, which names the plugins instead of the list of folders. */
+  manifest?: string;
+  /** The manifest's configuration to run. By default its default one; in the tier "all", each. */
+  config?: string;
+  /**
+   * Which suites to run.
+   *
+   * @default {"fast"}
+   */
+  tier?: string;
+  /** Adds the suite that calls a real model, and gives the endpoint for each host's id. */
+  online?: (host: string) => Endpoint;
+  /** Scenarios, or their files, to play for each plugin after the derived one. */
+  scenarios?: readonly (Scenario | string)[];
   /** Runs only the checks with these ids or suites. `*` stands for any text. */
   only?: readonly string[];
   /** Turns failures with these ids or suites into warnings. */
   waive?: readonly string[];
-  /** Keeps the evidence in a new folder here. By default only a failed run's is kept, in the cache. */
+  /** How many jobs run side by side. By default, one. */
+  jobs?: number;
+  /** Runs one share of the jobs. `index` counts from 1. */
+  shard?: { index: number; count: number };
+  /** Puts the run's folder here, with all evidence. By default it is in lab's cache. */
   out?: string;
-  onProgress?: (activity: string) => void;
   onWarning?: (message: string) => void;
 }
 
 /**
- * Does what `lab test` does: checks every part of each plugin in the real host.
+ * Does what `lab test` does: checks plugins in their real hosts, and writes the reports.
  *
  * @throws {LabError} If the input is wrong or a host cannot be started. A failed check is no error.
  */
@@ -45,107 +65,201 @@ export async function testPlugins(
   dirs: readonly string[],
   options: TestOptions = {},
 ): Promise<TestReport> {
-  const started = performance.now();
-  const { only = [], waive: waivers = [], out, onWarning } = options;
-  const setups = await prepareAll(unique(dirs), options);
-  const jobs = setups.map((setup) => ({ setup, work: workFor(setup, options) }));
-  checkOnly(only, jobs.map(({ setup }) => setup.plugins[0]!), options.scenarios);
-  // An --out that cannot be written should stop the run before it starts.
-  let folder = out === undefined ? undefined : await makeRunFolder(resolve(out));
-
-  const observations: Observations[] = [];
-  const results: CheckResult[] = [];
-  const costs: TestReport["costs"] = [];
-  for (const { setup, work } of jobs) {
-    const observed = await gather(setup, work);
-    observations.push(observed);
-    const attribution = only.length === 0 ? await attributePlugin(observed) : undefined;
-    if (attribution) {
-      const { total } = await costTable({ ...attribution, onUse: [] });
-      costs.push({ plugin: work.plugin.name, host: observed.host.id, ...total });
-    }
-    results.push(
-      ...checkPlugin(observed, work.parts).filter((check) => selected(only, check))
-        .map((check) => toResult(check, observed.host.id, work.plugin.name))
-        .map((result) => waive(mapStrings(result, (t) => setup.redact(hideSandbox(t))), waivers)),
+  const startedAt = new Date();
+  const { tier = "fast", out, shard, onWarning } = options;
+  const suites = suitesOfTier(tier, options.online !== undefined);
+  const scenarios = await readScenarios(options.scenarios ?? []);
+  const lineup = await lineUp(dirs, options);
+  // The folder comes first: a template may name it, and a bad --out should stop the run at once.
+  const folder = lineup.reportsDir = await makeRunFolder(out && resolve(out));
+  let jobs: Job[];
+  let outcomes: Outcome[];
+  let results: CheckResult[];
+  const redact = redactorOf(lineup, options);
+  try {
+    jobs = (await planJobs(lineup, suites, scenarios, options))
+      .filter((_, index) => !shard || index % shard.count === shard.index - 1);
+    outcomes = await runJobs(jobs, options);
+    results = mapStrings(
+      judge(jobs, outcomes, lineup, options),
+      (text) => redact(hideSandbox(text)),
     );
-  }
-  for (const pattern of waivers) {
-    if (results.some((result) => result.waived && matches(pattern, result))) continue;
-    onWarning?.(`The waiver "${pattern}" matches no failure`);
+  } catch (error) {
+    await removeTree(folder);
+    throw error;
   }
 
   const counts = countResults(results);
+  const keepsEvidence = counts.fail > 0 || out !== undefined;
+  const { manifest, programs, plugins } = lineup;
   const report: TestReport = {
     version: 1,
     ok: counts.fail === 0,
     counts,
     results,
-    costs,
-    tier: "fast",
-    plugins: [],
-    reproduce: "",
+    costs: jobs.flatMap(({ plugin = "", host }, index) => {
+      const cost = outcomes[index]?.cost;
+      return cost ? [{ plugin, host, ...cost }] : [];
+    }),
+    hosts: Object.fromEntries(programs.map(({ host, version }) => [host.id, version])),
+    tier,
+    plugins: plugins.map(({ spec: { name, source, notes }, hosts, commit, dirty }) =>
+      mapStrings({
+        name,
+        source: "ref" in source ? source.ref : source.path,
+        hosts,
+        commit,
+        dirty,
+        notes,
+      }, redact)
+    ),
+    manifest: manifest && { path: manifest.path, name: manifest.name, digest: manifest.digest },
+    reproduce: reproduceCommand(lineup, options, redact),
     lab: VERSION,
-    startedAt: new Date().toISOString(),
-    hosts: Object.fromEntries(setups.map(({ program }) => [program.host.id, program.version])),
-    durationMs: Math.round(performance.now() - started),
+    startedAt: startedAt.toISOString(),
+    durationMs: Date.now() - startedAt.getTime(),
+    folder,
+    evidence: keepsEvidence ? folder : undefined,
   };
-  if (report.ok && !folder) return report;
   try {
-    folder ??= await makeRunFolder();
-    await saveEvidence(folder, { ...report, evidence: folder }, observations);
-    return { ...report, evidence: folder };
+    await writeReports(folder, report);
+    if (keepsEvidence) await saveEvidence(folder, jobs, outcomes);
   } catch (error) {
-    onWarning?.(`Cannot keep the evidence: ${messageOf(error)}`);
-    return report;
+    onWarning?.(`Cannot write all of ${folder}: ${messageOf(error)}`);
   }
+  return report;
 }
 
-function nameScenarios(scenarios: readonly Scenario[] = []): Work["scenarios"] {
-  return numberRepeats(
-    scenarios.map((scenario) => ({ id: `scenario:${slug(scenario.name ?? "unnamed")}`, scenario })),
+async function lineUp(dirs: readonly string[], options: TestOptions): Promise<Lineup> {
+  const { manifest, config, tier } = options;
+  if (manifest !== undefined && dirs.length > 0) {
+    throw new LabError("Cannot test both a manifest and plugin folders", "Give one or the other");
+  }
+  if (manifest !== undefined) {
+    return await lineUpManifest(manifest, { config, everyConfig: tier === "all" }, options);
+  }
+  if (dirs.length === 0 || config !== undefined) {
+    throw new LabError(
+      "Cannot choose what to test: there is no manifest",
+      "Name a plugin's folder, or run: lab init",
+    );
+  }
+  const lineup = await lineUpFolders(dirs, options);
+  for (const plugin of lineup.plugins) Object.assign(plugin, await provenanceOf(plugin.dir));
+  return lineup;
+}
+
+async function readScenarios(given: readonly (Scenario | string)[]): Promise<Scenario[]> {
+  if (given.length === 0) return [];
+  const { checkScenario, readScenario } = await import("../run/scenario.ts");
+  return given.map((each) => typeof each === "string" ? readScenario(each) : checkScenario(each));
+}
+
+async function planJobs(
+  lineup: Lineup,
+  suites: readonly SuiteName[],
+  scenarios: readonly Scenario[],
+  { tier = "fast", only = [], online, onWarning }: TestOptions,
+): Promise<Job[]> {
+  if (scenarios.length > 0 && !suites.includes("parts")) {
+    throw new LabError(
+      `Cannot play a scenario in the tier "${tier}"`,
+      "Use the tier fast, functional, validate or all",
+    );
+  }
+  const parts = await Promise.all(
+    (suites.includes("parts") ? pairsOf(lineup) : []).map(async (pair) =>
+      partsJob(lineup, pair, [
+        ...await readScenarios(pair.plugins[0]!.spec.scenarios),
+        ...scenarios,
+      ], only)
+    ),
   );
-}
-
-function workFor({ plugins, program }: Setup, options: TestOptions): Work {
-  const { only = [] } = options;
-  const plugin = plugins[0]!;
-  return {
-    plugin,
-    parts: plugin.parts.filter((part) => selected(only, { suite: suiteOf(part), id: part.id })),
-    scenarios: nameScenarios(options.scenarios)
-      .filter(({ id }) => selected(only, { suite: "scenario", id })),
-    session: Object.values(PLUGIN_CHECKS).some((check) => selected(only, check)),
-    selfChecks: only.some((pattern) => pattern.startsWith("validate")) ||
-      selected(only, { suite: "validate", id: "validate" }),
-    onProgress: (activity) =>
-      options.onProgress?.(`${plugin.name} on ${program.host.id}: ${activity}`),
-  };
+  const further = suites.filter((suite) => suite !== "parts");
+  if (lineup.plugins.length === 0 && tier === "fast") {
+    onWarning?.(
+      `The configuration has no plugin, so only the host is checked. Pass --config or --tier all`,
+    );
+    further.push("runtime");
+  }
+  const others = further.length === 0
+    ? []
+    : (await import("./suites/suite_jobs.ts")).suiteJobs(lineup, further, tier, online);
+  const jobs = [...parts, ...others];
+  const idle = only.find((pattern) => !jobs.some((job) => job.claims(pattern)));
+  if (idle !== undefined) {
+    throw selectsNothing(idle, [...parts.flatMap(({ names }) => names), ...further]);
+  }
+  return jobs.filter((job) => only.length === 0 || only.some(job.claims));
 }
 
 /** A pattern that selects nothing would make a run that cannot fail. */
-function checkOnly(
-  only: readonly string[],
-  plugins: readonly Inventory[],
-  scenarios?: readonly Scenario[],
-): void {
-  const checks = [
-    ...plugins.flatMap(({ parts }) => parts).map((part) => ({ suite: suiteOf(part), id: part.id })),
-    ...nameScenarios(scenarios).map(({ id }) => ({ suite: "scenario", id })),
-    ...Object.values(PLUGIN_CHECKS),
-    ...["validate", "validate:tests"].map((id) => ({ suite: "validate", id })),
-  ];
-  const isFileCheck = (pattern: string): boolean =>
-    plugins.some(({ dir }) =>
-      filesBelow(dir).some((file) => matches(pattern, { suite: "", id: `validate:${file}` }))
-    );
-  const idle = only.find((p) => !checks.some((c) => matches(p, c)) && !isFileCheck(p));
-  if (idle === undefined) return;
-  const names = unique(checks.flatMap(({ suite, id }) => [suite, id]));
-  throw new LabError(
-    `Cannot run only "${idle}": no check has that id or suite`,
-    didYouMean(idle, names, `Use one of: ${names.join(", ")}`),
+function selectsNothing(pattern: string, names: readonly string[]): LabError {
+  return new LabError(
+    `Cannot run only "${pattern}": no check has that id or suite in this tier`,
+    didYouMean(pattern, names, `Use another --tier, or one of: ${unique(names).join(", ")}`),
   );
+}
+
+function runJobs(
+  jobs: readonly Job[],
+  { jobs: width = 1, onProgress, signal }: TestOptions,
+): Promise<Outcome[]> {
+  return runSideBySide(jobs, width, (job) => {
+    const place = jobs.length > 1 ? `[${jobs.indexOf(job) + 1}/${jobs.length}] ` : "";
+    onProgress?.(place + job.title);
+    return Promise.try(() => {
+      signal?.throwIfAborted();
+      return job.run((activity) => onProgress?.(`${place}${job.title}: ${activity}`));
+    });
+  });
+}
+
+function judge(
+  jobs: readonly Job[],
+  outcomes: readonly Outcome[],
+  lineup: Lineup,
+  options: TestOptions,
+): CheckResult[] {
+  const { only = [], waive: given = [], shard, onWarning } = options;
+  const all = jobs.flatMap(({ host, plugin, config }, index) =>
+    (outcomes[index]?.checks ?? []).map((check) => ({
+      ...toResult(check, host, check.plugin ?? plugin),
+      plugin: check.plugin ?? plugin,
+      config,
+    }))
+  );
+  // A check of a whole configuration is waived by any of its plugins.
+  const waiversOf = ({ plugin, config }: CheckResult): string[] => {
+    const names = plugin
+      ? [plugin]
+      : lineup.configs.find(({ name }) => name === config)?.plugins ?? [];
+    return [
+      ...given,
+      ...lineup.plugins.filter(({ spec }) => names.includes(spec.name)).flatMap(({ spec }) =>
+        spec.waive
+      ),
+    ];
+  };
+  const results = all.filter((result) => selected(only, result)).map((result) =>
+    waive(result, waiversOf(result))
+  );
+  if (shard) return results;
+  const idle = only.find((pattern) =>
+    !pattern.startsWith("validate") && !results.some((r) => matches(pattern, r))
+  );
+  if (idle !== undefined) throw selectsNothing(idle, all.map(({ id }) => id));
+  for (const pattern of given) {
+    if (results.some((result) => result.waived && matches(pattern, result))) continue;
+    onWarning?.(`The waiver "${pattern}" matches no failure`);
+  }
+  return results;
+}
+
+/** Hides whatever any job was given in confidence. */
+function redactorOf(lineup: Lineup, { secrets = [] }: TestOptions): (text: string) => string {
+  const groups = [...pairsOf(lineup), ...lineup.manifest ? groupsOf(lineup) : []];
+  return redactor([...secrets, ...groups.flatMap((group) => setupOf(lineup, group).secrets)]);
 }
 
 /** The sandbox's path differs in every run, and is gone by the time anyone reads it. */

@@ -3,6 +3,7 @@ import { textOfRequest } from "../wire/dialect.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { estimateTokens } from "../wire/estimate_tokens.ts";
 import { Player, type Speaker, type Translator } from "./player.ts";
+import { type Endpoint, relay } from "./relay.ts";
 
 /** The key that hosts are given. It opens nothing. */
 export const MADE_UP_KEY = "lab-made-up-key";
@@ -10,7 +11,10 @@ export const MADE_UP_KEY = "lab-made-up-key";
 /** Past this many requests in one turn the host is looping, and is answered with errors. */
 const MAX_REQUESTS_PER_TURN = 2000;
 
-/** A request that reached the scripted model.  */
+/** Requests to a real model cost money, and a hook can keep a turn going. */
+const MAX_REAL_REQUESTS = 6;
+
+/** A request that reached the scripted model. */
 export interface ModelRequest extends Speaker {
   /** The index of the turn. */
   turn: number;
@@ -33,6 +37,9 @@ export class ScriptedModel implements AsyncDisposable {
   readonly player: Player;
   /** Called when the script wants the user to interrupt. The reply is held back meanwhile. */
   onInterrupt: () => void = () => {};
+  /** If set, each request is kept and then sent on to this endpoint. */
+  realModel: Endpoint | undefined;
+  readonly #ending = new AbortController();
   readonly #server: Deno.HttpServer<Deno.NetAddr>;
   readonly #closing = Promise.withResolvers<void>();
 
@@ -53,6 +60,7 @@ export class ScriptedModel implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closing.resolve();
+    this.#ending.abort();
     await this.#server.shutdown();
   }
 
@@ -87,6 +95,11 @@ export class ScriptedModel implements AsyncDisposable {
       body,
       text,
     });
+    if (this.realModel) {
+      return this.requests.length > MAX_REAL_REQUESTS
+        ? dialect.error(429, `lab sends a real model at most ${MAX_REAL_REQUESTS} requests`)
+        : await relay(this.realModel, this.requests.at(-1)!, dialect, this.#ending.signal);
+    }
     if ("error" in action) return dialect.error(action.error, action.message);
     if ("interrupt" in action) {
       this.onInterrupt();

@@ -34,6 +34,7 @@ export async function play(setup: Setup, script: Script): Promise<Evidence> {
 
   const loaded: Loaded = {};
   await using model = new ScriptedModel(host.translator(stage, loaded));
+  model.realModel = setup.realModel;
   let turns: DerivedTurn[] | undefined;
   const snapshots: Snapshot[] = [];
   const announce = (index: number): void => {
@@ -72,11 +73,24 @@ export async function play(setup: Setup, script: Script): Promise<Evidence> {
     sandbox: sandbox.root,
     ...observed,
     files: changedFiles(sandbox.project, script.files ?? {}),
-    outbound: sandbox.outbound,
+    outbound: withoutOwn(sandbox.outbound, host.ownTargets ?? [], turns ?? []),
     leftovers: leftovers.map(({ name }) => name),
     durationMs: Math.round(performance.now() - started),
   };
   return mapStrings(evidence, setup.redact);
+}
+
+/** Only as many attempts as the host makes are dropped, since a plugin may want the same target. */
+function withoutOwn(
+  attempts: Evidence["outbound"],
+  targets: readonly string[],
+  turns: readonly DerivedTurn[],
+): Evidence["outbound"] {
+  const starts = 1 + turns.filter(({ resume }) => resume).length;
+  const own = targets.flatMap((target) =>
+    attempts.filter((attempt) => attempt.target === target).slice(0, starts)
+  );
+  return attempts.filter((attempt) => !own.includes(attempt));
 }
 
 function read(path: string): string | undefined {

@@ -1,4 +1,5 @@
 import { basename, join, resolve } from "../deps/path.ts";
+import { isDirectory } from "../base/files.ts";
 import { asList, type JsonObject } from "../base/json.ts";
 import { LabError } from "../base/lab_error.ts";
 import { redactor, secretValues } from "../base/secrets.ts";
@@ -6,6 +7,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
 import type { HostProgram, Stage, StagedPlugin, Supplies } from "../hosts/host.ts";
 import type { Inventory, PluginOption } from "../hosts/part.ts";
+import type { Endpoint } from "../model/relay.ts";
 import { copyPlugin } from "../sandbox/copy_plugin.ts";
 import { PROXY_VARIABLES } from "../sandbox/environment.ts";
 import { Sandbox, STAGE_FOLDER } from "../sandbox/sandbox.ts";
@@ -46,7 +48,10 @@ export interface Setup extends Supplies, Configuration {
   plugins: Inventory[];
   allowNetwork: boolean;
   timeoutMs: number;
+  secrets: string[];
   redact(text: string): string;
+  /** Answers the host in place of the scripted model. */
+  realModel?: Endpoint;
   signal?: AbortSignal;
 }
 
@@ -64,7 +69,7 @@ export function prepare(
     ...options,
   });
   const plugins = dirs.map((dir) => program.host.inventory(dir, { env, options: supplied(dir) }));
-  const secrets = plugins.flatMap((plugin) => {
+  const ofPlugins = plugins.flatMap((plugin) => {
     const values = optionsFor(plugin, { program, options, optionsByFolder });
     const marked = plugin.options.filter(({ secret }) => secret);
     return [
@@ -72,12 +77,12 @@ export function prepare(
       ...marked.flatMap(({ key }) => asList(values[key]).map(String)),
     ];
   });
-  const redact = redactor([
+  const secrets = [
     ...given.secrets ?? [],
-    ...secrets,
-    ...secretValues({ ...env, ...options }),
-    ...secretValues(settings ?? {}),
-  ]);
+    ...ofPlugins,
+    ...secretValues({ env, options, settings }),
+  ];
+  const redact = redactor(secrets);
   return {
     program,
     plugins,
@@ -87,6 +92,7 @@ export function prepare(
     settings,
     allowNetwork,
     timeoutMs,
+    secrets,
     redact,
     signal,
   };
@@ -124,7 +130,8 @@ export async function openStage(
         const taken = [...copies.keys()].some((other) => basename(other) === name);
         dir = join(sandbox.root, STAGE_FOLDER, taken ? String(copies.size) : "", name);
         copies.set(inventory.dir, dir);
-        await copyPlugin(inventory.dir, dir);
+        // A folder that does not exist is staged as one that does not exist.
+        if (isDirectory(inventory.dir)) await copyPlugin(inventory.dir, dir);
       }
       plugins.push({ inventory, dir, options: optionsFor(inventory, setup) });
     }

@@ -4,6 +4,7 @@ import { asString } from "../../base/json.ts";
 import { tail } from "../../base/text.ts";
 import { copyPlugin } from "../../sandbox/copy_plugin.ts";
 import { STAGE_FOLDER } from "../../sandbox/sandbox.ts";
+import { applyGitView } from "../git_view.ts";
 import type { SelfCheck, Stage, StagedPlugin } from "../host.ts";
 import { fail, warn } from "../part.ts";
 import type { Artifact, PackageFacts, SuiteRules } from "../suite_rules.ts";
@@ -42,11 +43,13 @@ function inspect({ dir }: PackageFacts): SelfCheck[] {
 /** Installs the plugin from a marketplace of its own, and gives the host's copy of it. */
 async function artifact(
   stage: Stage,
-  { dir, inventory: { name } }: StagedPlugin,
+  { dir, inventory }: StagedPlugin,
 ): Promise<Artifact> {
   const market = join(stage.sandbox.root, STAGE_FOLDER, ".market");
   const source = join(market, "plugin");
+  const { name } = inventory;
   await copyPlugin(dir, source);
+  await applyGitView(inventory.dir, source, stage);
   const plugins = [{ name, source: `./${relative(market, source).split(sep).join("/")}` }];
   await writeWhole(
     join(market, dirname(MANIFEST), "marketplace.json"),

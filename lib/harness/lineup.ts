@@ -1,0 +1,199 @@
+// What a run is about: the plugins, built and ready, their configurations, and the hosts for them.
+import { resolve } from "../deps/path.ts";
+import { LabError } from "../base/lab_error.ts";
+import { unique } from "../base/text.ts";
+import type { HostProgram } from "../hosts/host.ts";
+import { locateHost } from "../hosts/locate.ts";
+import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
+import { configNamed, configurationOf, hostChoice } from "../manifest/configs.ts";
+import type {
+  BuiltPlugin,
+  Manifest,
+  ManifestConfig,
+  ManifestPlugin,
+} from "../manifest/manifest.ts";
+import { checkOptionsDeclared, type Conditions, prepare, type Setup } from "../run/setup.ts";
+
+export interface LineupOptions extends Conditions {
+  /** Each `HOST` or `HOST@VERSION`. By default, the hosts that each plugin is made for. */
+  hosts?: readonly string[];
+  onProgress?: (activity: string) => void;
+}
+
+export interface Lineup {
+  /** Absent if folders were named instead. Their plugins then declare nothing. */
+  manifest?: Manifest;
+  plugins: BuiltPlugin[];
+  /** The configurations to run. */
+  configs: ManifestConfig[];
+  programs: HostProgram[];
+  conditions: Conditions;
+  /** What `__REPORTS__` stands for. */
+  reportsDir: string;
+}
+
+/** The plugins of one configuration that are made for one host, in load order. */
+export interface Group {
+  config: ManifestConfig;
+  program: HostProgram;
+  plugins: BuiltPlugin[];
+}
+
+export async function lineUpFolders(
+  dirs: readonly string[],
+  options: LineupOptions,
+): Promise<Lineup> {
+  const asked = askedHosts(options).map((name) => parseHost(name).host.id);
+  const plugins: BuiltPlugin[] = [];
+  for (const dir of unique(dirs)) {
+    const own = hostsOfPlugin(dir);
+    const hosts = asked.length > 0 ? asked : own.map(({ id }) => id);
+    const { name } = own[0]!.inventory(dir, { env: {}, options: {} });
+    // Two versions of one plugin are a usual thing to compare.
+    const taken = plugins.some(({ spec }) => spec.name === name);
+    plugins.push({
+      spec: plainSpec(taken ? dir : name, dir),
+      dir: resolve(dir),
+      hosts,
+      origin: "source",
+    });
+  }
+  const names = plugins.map(({ spec }) => spec.name);
+  const configs = [{ name: "default", plugins: names, options: {}, settings: {} }];
+  return await complete({ plugins, configs }, plugins.flatMap(({ hosts }) => hosts), options);
+}
+
+/** Builds the plugins of the configurations to run: the named one, all, or the default. */
+export async function lineUpManifest(
+  path: string,
+  { config, everyConfig }: { config?: string; everyConfig: boolean },
+  options: LineupOptions,
+): Promise<Lineup> {
+  const { readManifest } = await import("../manifest/read_manifest.ts");
+  const { buildPlugin } = await import("../manifest/build_plugin.ts");
+  const manifest = readManifest(path);
+  const every = everyConfig && config === undefined;
+  const configs = every ? manifest.configs : [configNamed(manifest, config)];
+  const asked = askedHosts(options).map((name) => parseHost(name).host.id);
+  const wanted = (id: string): boolean => asked.length === 0 || asked.includes(id);
+  const plugins: BuiltPlugin[] = [];
+  for (const spec of manifest.plugins) {
+    const used = every || configs.some((config) => config.plugins.includes(spec.name));
+    if (!used || spec.hosts?.some(wanted) === false) continue;
+    const built = await buildPlugin(manifest, spec, options);
+    if (built.hosts.some(wanted)) plugins.push({ ...built, hosts: built.hosts.filter(wanted) });
+  }
+  if (plugins.length === 0 && configs.some((config) => config.plugins.length > 0)) {
+    throw new LabError(
+      `Cannot test on ${asked.join(" or ")}: no plugin of the configuration is made for it`,
+      `Name the host in a plugin's "hosts", or choose another --host or --config`,
+    );
+  }
+  const known = [plugins.flatMap(({ hosts }) => hosts), asked, Object.keys(manifest.versions)];
+  const hosts = known.find((ids) => ids.length > 0) ?? ["opencode"];
+  return await complete({ manifest, plugins, configs }, hosts, options);
+}
+
+function askedHosts({ hosts = [] }: LineupOptions): string[] {
+  const asked = unique(hosts);
+  if (unique(asked.map((name) => parseHost(name).host)).length === asked.length) return asked;
+  throw new LabError("Cannot test two versions of one host at once", "Run lab once for each");
+}
+
+async function complete(
+  partial: Pick<Lineup, "manifest" | "plugins" | "configs">,
+  hosts: readonly string[],
+  options: LineupOptions,
+): Promise<Lineup> {
+  const programs: HostProgram[] = [];
+  for (const id of unique(hosts)) {
+    const name = askedHosts(options).find((name) => parseHost(name).host.id === id) ?? id;
+    programs.push(await locateHost(hostChoice(partial.manifest, name), options.signal));
+  }
+  const lineup = { ...partial, programs, conditions: options, reportsDir: "" };
+  const setups = pairsOf(lineup).map((pair) => setupOf(lineup, pair));
+  checkOptionsDeclared(options.options ?? {}, setups);
+  return lineup;
+}
+
+function plainSpec(name: string, path: string): ManifestPlugin {
+  return {
+    name,
+    source: { type: "directory", path },
+    build: { rootEntry: true },
+    install: { scripts: false },
+    options: {},
+    capabilities: { tools: false, hooks: false, storage: false, redaction: false, network: false },
+    expectTools: [],
+    expectedWrites: [],
+    tests: [],
+    scenarios: [],
+    env: {},
+    waive: [],
+  };
+}
+
+/** Each plugin alone on each of its hosts, in the first configuration that holds it. */
+export function pairsOf({ plugins, programs, configs }: Lineup): Group[] {
+  return plugins.flatMap((plugin) => {
+    const config = configs.find((config) => config.plugins.includes(plugin.spec.name)) ??
+      { name: "", plugins: [plugin.spec.name], options: {}, settings: {} };
+    return programs.filter(({ host }) => plugin.hosts.includes(host.id))
+      .map((program) => ({ config, program, plugins: [plugin] }));
+  });
+}
+
+/** Each configuration on each host that it has plugins for. One with none runs on every host. */
+export function groupsOf({ plugins: all, programs, configs }: Lineup): Group[] {
+  return configs.flatMap((config) =>
+    programs.flatMap((program) => {
+      const plugins = config.plugins.flatMap((name) =>
+        all.filter(({ spec, hosts }) => spec.name === name && hosts.includes(program.host.id))
+      );
+      return plugins.length > 0 || config.plugins.length === 0
+        ? [{ config, program, plugins }]
+        : [];
+    })
+  );
+}
+
+/** For each host, the group with the most plugins. */
+export function widestGroups(lineup: Lineup): Group[] {
+  return [...Map.groupBy(groupsOf(lineup), ({ program }) => program).values()]
+    .map((groups) => groups.reduce((a, b) => b.plugins.length > a.plugins.length ? b : a));
+}
+
+/**
+ * The setup that loads a group's plugins, or else the folders `dirs`, with the group's options.
+ * Any plugin of the lineup that they depend on is loaded after them.
+ */
+export function setupOf(
+  lineup: Lineup,
+  group: Group,
+  dirs = group.plugins.map((p) => p.dir),
+): Setup {
+  const { program, config } = group;
+  const { conditions, reportsDir } = lineup;
+  const make = (plugins: readonly BuiltPlugin[], dirs: readonly string[]): Setup => {
+    const { env, settings, ...rest } = configurationOf(config, [...plugins], reportsDir);
+    return prepare(program, dirs, {
+      ...conditions,
+      ...rest,
+      env: { ...env, ...conditions.env },
+      settings: program.host.suites.takesSettings ? settings : undefined,
+    });
+  };
+  const setup = make(group.plugins, dirs);
+  const needed = new Set(setup.plugins.flatMap(({ dependencies }) => dependencies));
+  if (needed.size === 0) return setup;
+  const peers = lineup.plugins.filter((plugin) => !group.plugins.includes(plugin))
+    .map((plugin) => ({ plugin, ...program.host.inventory(plugin.dir, setup) }));
+  // A set visits what is added to it while it is being iterated.
+  for (const name of needed) {
+    for (const next of peers.find((peer) => peer.name === name)?.dependencies ?? []) {
+      needed.add(next);
+    }
+  }
+  const added = peers.filter(({ name }) => needed.has(name)).map(({ plugin }) => plugin);
+  return make([...group.plugins, ...added], [...dirs, ...added.map(({ dir }) => dir)]);
+}

@@ -1,0 +1,116 @@
+// The fast tier: one plugin on one host, part by part.
+import { filesBelow } from "../base/files.ts";
+import { count, formatNumber, slug } from "../base/text.ts";
+import { fail, numberRepeats, skip } from "../hosts/part.ts";
+import type { Scenario } from "../run/scenario.ts";
+import { costTable, type Size } from "../sizing/cost_table.ts";
+import { attributePlugin } from "./attribute_plugin.ts";
+import { checkPlugin, PLUGIN_CHECKS } from "./check_plugin.ts";
+import { gather } from "./gather.ts";
+import { claimsOf, type Job, type Outcome } from "./job.ts";
+import { type Group, type Lineup, setupOf } from "./lineup.ts";
+import type { Check } from "./result.ts";
+import { matches, selected, suiteOf } from "./selection.ts";
+
+const BUDGET = { suite: "plugin", id: "plugin:budget", label: "token budget" };
+/** Where a plugin is code, its tools and hooks are known only once it has run. */
+const claimsDiscovered = claimsOf({ plugin: "tool:", tools: "tool:", hooks: "hook:" });
+
+export interface PartsJob extends Job {
+  /** The suites and ids that are known before it runs. */
+  names: string[];
+}
+
+export function partsJob(
+  lineup: Lineup,
+  pair: Group,
+  given: readonly Scenario[],
+  only: readonly string[],
+): PartsJob {
+  const { host } = pair.program;
+  const { spec } = pair.plugins[0]!;
+  const setup = setupOf(lineup, pair);
+  const plugin = setup.plugins[0]!;
+  const scenarios = numberRepeats(given.map((scenario) => (
+    { suite: "scenario", id: `scenario:${slug(scenario.name ?? "unnamed")}`, scenario }
+  )));
+  const parts = plugin.parts.map((part) => ({ suite: suiteOf(part), id: part.id, part }));
+  const whole = [
+    ...Object.values(PLUGIN_CHECKS),
+    ...spec.tokenBudget === undefined ? [] : [BUDGET],
+  ];
+  const validation = ["validate", "validate:tests"].map((id) => ({ suite: "validate", id }));
+  const known = [...parts, ...scenarios, ...whole, ...validation];
+  const validates = (pattern: string): boolean =>
+    validation.some((check) => matches(pattern, check)) ||
+    (pattern.startsWith("validate:") &&
+      filesBelow(plugin.dir).some((file) =>
+        matches(pattern, { suite: "", id: `validate:${file}` })
+      ));
+  const discovers = (pattern: string): boolean => !!host.discoverParts && claimsDiscovered(pattern);
+
+  async function run(onProgress: (activity: string) => void): Promise<Outcome> {
+    const measured = only.length === 0 || (whole.includes(BUDGET) && selected(only, BUDGET));
+    const chosen = parts.filter((check) => only.some(discovers) || selected(only, check));
+    const work = {
+      plugin,
+      parts: chosen.map(({ part }) => part),
+      scenarios: scenarios.filter((check) => selected(only, check)),
+      session: whole.some((check) => selected(only, check)),
+      selfChecks: only.length === 0 || only.some(validates),
+      onProgress,
+    };
+    const observed = await gather(setup, work);
+    const attribution = measured ? await attributePlugin(observed) : undefined;
+    const cost = attribution && (await costTable({ ...attribution, onUse: [] })).total;
+    const checks = checkPlugin(observed, work.parts).map((check) =>
+      check.id === PLUGIN_CHECKS.network.id && spec.capabilities.network &&
+        check.findings[0]?.status === "warn"
+        ? { ...check, findings: [], note: `${check.findings[0].cause}, as it declares` }
+        : check
+    );
+    const { rounds, replays, starts } = observed;
+    return {
+      checks: [
+        ...checks,
+        ...spec.tokenBudget === undefined ? [] : [checkBudget(spec.tokenBudget, cost)],
+      ],
+      cost,
+      runs: Object.fromEntries([
+        ...rounds.map((evidence, index) => [`session-${index + 1}`, evidence]),
+        ...observed.scenarios.map(({ id, evidence }) => [slug(id), evidence]),
+      ]),
+      files: {
+        ...replays.length > 0 ? { "replays.json": replays } : {},
+        ...starts.size > 0 ? { "servers.json": Object.fromEntries(starts) } : {},
+      },
+    };
+  }
+
+  return {
+    title: `${spec.name} on ${host.id}`,
+    host: host.id,
+    plugin: spec.name,
+    names: known.flatMap(({ suite, id }) => [suite, id]),
+    claims: (pattern) =>
+      known.some((check) => matches(pattern, check)) || validates(pattern) || discovers(pattern),
+    run,
+  };
+}
+
+function checkBudget(budget: number, cost: Size | undefined): Check {
+  if (!cost) {
+    return {
+      ...BUDGET,
+      findings: [skip("It could not be measured", "Mend the other failures first")],
+    };
+  }
+  const over = fail(
+    `It adds about ${count(cost.tokens, "token")} to every request, over its budget of ${
+      formatNumber(budget)
+    }`,
+    `See where with lab cost, and trim that or raise "tokenBudget"`,
+  );
+  const note = `about ${formatNumber(cost.tokens)} of ${count(budget, "token")}`;
+  return { ...BUDGET, note, findings: cost.tokens > budget ? [over] : [] };
+}

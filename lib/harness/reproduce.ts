@@ -1,0 +1,40 @@
+import { quoteShell } from "../deps/shell_quote.ts";
+import type { Lineup } from "./lineup.ts";
+import type { TestOptions } from "./test_plugins.ts";
+
+/** The command line that repeats a run, with hosts pinned and without the value of any secret. */
+export function reproduceCommand(
+  lineup: Lineup,
+  options: TestOptions,
+  redact: (text: string) => string,
+): string {
+  const { manifest, plugins, programs } = lineup;
+  const { config, tier, shard, timeoutMs, allowNetwork, online } = options;
+  const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
+    values.flatMap((value) => value === undefined ? [] : [`--${flag}`, value]);
+  const pairs = (values: Record<string, unknown> = {}, hidden: string): string[] =>
+    Object.entries(values).map(([name, value]) =>
+      redact(String(value)) === String(value) ? `${name}=${value}` : name + hidden
+    );
+  // Naming hosts would also put a folder on hosts that it is not made for.
+  const pinnable = manifest || plugins.every(({ hosts }) => hosts.length === programs.length);
+  const words = [
+    ...manifest
+      ? each("manifest", [options.manifest])
+      : plugins.map(({ spec: { source } }) => "path" in source ? source.path : ""),
+    ...each("config", [config]),
+    ...each("tier", [tier]),
+    ...each("host", pinnable ? programs.map(({ host, version }) => `${host.id}@${version}`) : []),
+    ...each("scenario", options.scenarios?.filter((scenario) => typeof scenario === "string")),
+    ...each("only", options.only),
+    ...each("waive", options.waive),
+    ...each("env", pairs(options.env, "")),
+    ...each("option", pairs(options.options, "=VALUE")),
+    ...each("timeout", [timeoutMs ? String(timeoutMs / 1000) : undefined]),
+    ...each("shard", [shard && `${shard.index}/${shard.count}`]),
+    ...allowNetwork ? ["--allow-network"] : [],
+    ...online ? ["--online"] : [],
+  ];
+  const quoted = words.map((word) => /^[\w@=:./+-]+$/.test(word) ? word : quoteShell([word]));
+  return ["lab", "test", ...quoted].join(" ");
+}

@@ -1,0 +1,70 @@
+import { mapStrings } from "../../base/json.ts";
+import { fail, type Finding, skip } from "../../hosts/part.ts";
+import { openStage } from "../../run/setup.ts";
+import { checkPlugin } from "../check_plugin.ts";
+import { gather } from "../gather.ts";
+import { type Job, pluginJob } from "../job.ts";
+import { type Group, type Lineup, setupOf } from "../lineup.ts";
+import type { Check } from "../result.ts";
+import { matches } from "../selection.ts";
+import { findBroken, membersOf } from "./load_state.ts";
+
+const SUITE = "install-artifact";
+
+/** Tests what users get, which may lack a file or a mode that the author's folder has. */
+export function artifactJob(lineup: Lineup, pair: Group): Job {
+  const check = (name: string, findings: Finding[], note?: string): Check => (
+    { suite: SUITE, id: `artifact.${name}`, label: name, findings, note }
+  );
+  return pluginJob(pair, "artifact", { [SUITE]: "artifact." }, async (onProgress) => {
+    const source = setupOf(lineup, pair);
+    const built = pair.plugins[0]!;
+    await using stage = await openStage(source);
+    const artifact = await source.program.host.suites.artifact(stage, stage.plugins[0]!);
+    if ("finding" in artifact) {
+      const unpacked = skip("There is no artifact", "Mend what artifact.pack reports");
+      return {
+        checks: [
+          check("pack", [mapStrings(artifact.finding, source.redact)]),
+          check("loads-in-runtime", [unpacked]),
+        ],
+      };
+    }
+
+    const shipped = { ...pair, plugins: [{ ...built, dir: artifact.dir }] };
+    const setup = setupOf(lineup, shipped);
+    const plugin = setup.plugins[0]!;
+    const lost = source.plugins[0]!.parts.filter(({ id }) =>
+      !plugin.parts.some((part) => part.id === id)
+    )
+      .map(({ label, file }) =>
+        fail(`The artifact lacks ${label}`, `Make sure that ${file} is shipped, and not ignored`)
+      );
+    const { parts } = plugin;
+    const observed = await gather(setup, {
+      plugin,
+      parts,
+      scenarios: [],
+      session: true,
+      selfChecks: false,
+      onProgress,
+    });
+    const failures = checkPlugin(observed, parts)
+      .filter((result) => !built.spec.waive.some((pattern) => matches(pattern, result)))
+      .flatMap(({ label, findings }) =>
+        findings.filter(({ status }) => status === "fail").map((finding) => ({
+          ...finding,
+          cause: `${label}: ${finding.cause}`,
+        }))
+      );
+    const run = observed.rounds[0]!;
+    const findings = failures.length > 0 ? failures : findBroken(membersOf(shipped, setup), run);
+    return {
+      checks: [
+        check("pack", lost, artifact.note),
+        check("loads-in-runtime", findings, "it works as shipped"),
+      ],
+      runs: { session: run },
+    };
+  });
+}
