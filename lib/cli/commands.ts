@@ -23,6 +23,22 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "Open a host by hand, apart from your own configuration",
     load: () => import("./sandbox.ts"),
   },
+  init: {
+    summary: "Write a manifest for the plugin at hand",
+    load: () => import("./init.ts"),
+  },
+  validate: {
+    summary: "Report every error in a manifest",
+    load: () => import("./validate.ts"),
+  },
+  discover: {
+    summary: "List a manifest's plugins, sources and configs",
+    load: () => import("./discover.ts"),
+  },
+  build: {
+    summary: "Install and build a manifest's plugins, in lab's cache",
+    load: () => import("./build.ts"),
+  },
   hosts: {
     summary: "List the hosts found, or install one in lab's cache",
     load: () => import("./hosts.ts"),

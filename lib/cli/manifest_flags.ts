@@ -16,3 +16,10 @@ export function requireManifest(args: Arguments): string {
     "Run: lab init, or pass --manifest FILE or --profile NAME",
   );
 }
+
+/** Refuses a manifest's path that is given without its flag. */
+export function refusePositionals(command: string, args: Arguments): void {
+  const [extra] = [...args.positionals, ...args.rest];
+  if (extra === undefined) return;
+  throw new LabError(`Unexpected argument "${extra}"`, `Write: lab ${command} --manifest FILE`);
+}

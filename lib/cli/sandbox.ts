@@ -1,16 +1,22 @@
 import { LabError } from "../base/lab_error.ts";
 import { count, unique } from "../base/text.ts";
 import { locateHost } from "../hosts/locate.ts";
-import { parseHost } from "../hosts/table.ts";
+import { hostChoice } from "../manifest/configs.ts";
+import type { LoadedConfig } from "../manifest/load_config.ts";
 import { type HandSession, openHandSession } from "../run/hand_session.ts";
 import { cleanKeptFolder } from "../sandbox/kept_folder.ts";
 import type { Arguments, Command } from "./command.ts";
 import type { Interruption } from "./interruption.ts";
+import { MANIFEST_FLAGS, requireManifest } from "./manifest_flags.ts";
+import { Progress } from "./progress.ts";
 import { note, print, printable, printWarning } from "./terminal.ts";
+
+const CONFIG_FLAGS = ["config", ...Object.keys(MANIFEST_FLAGS)];
 
 export const command: Command = {
   usage: [
     "lab sandbox [--dir DIR] [--host HOST] [--offline] [host arguments...]",
+    "lab sandbox --config NAME [--manifest FILE | --profile NAME] [other arguments...]",
     "lab sandbox [--dir DIR] [--host HOST] [--offline] --check-frontmatter [host arguments...]",
     "lab sandbox [--dir DIR] --clean",
   ],
@@ -19,7 +25,9 @@ export const command: Command = {
     "The exit code is the host's, or 1 if lab refuses.",
   flags: {
     dir: { value: "DIR", help: "Where the sandbox is kept (default: in the temp folder)" },
-    host: { value: "HOST", help: "HOST or HOST@VERSION (default: claude)" },
+    host: { value: "HOST", help: "HOST or HOST@VERSION (default: claude, or the config's)" },
+    config: { value: "NAME", help: "Build and load this config of the manifest" },
+    ...MANIFEST_FLAGS,
     offline: { help: "Answer from the scripted model, with no login and no network" },
     "check-frontmatter": { help: "Name the frontmatter fields that the host does not take" },
     clean: { help: "Remove the sandbox" },
@@ -27,6 +35,7 @@ export const command: Command = {
   examples: [
     ["lab sandbox --offline --plugin-dir ./my-plugin", "Try a plugin by hand, at no cost"],
     ["lab sandbox --plugin-dir ./my-plugin", "The same with your login and a real model"],
+    ["lab sandbox --offline --config both", "Load a config of ./lab.config.json"],
     ["lab sandbox --offline --check-frontmatter --plugin-dir ./my-plugin", "Find unknown fields"],
   ],
   passesArguments: true,
@@ -40,13 +49,15 @@ async function run(
   interruption: Interruption,
 ): Promise<number> {
   if (args.has("clean")) return await clean(args);
-  const program = await locateHost(parseHost(args.value("host") ?? "claude"), signal);
+  const { choice, given, notes, warnings } = await whatToOpen(args, signal);
+  const program = await locateHost(choice, signal);
   const offline = args.has("offline");
   const dir = args.value("dir");
-  await using session = await openHandSession(program, { dir, offline, args: args.rest, signal });
+  const options = { ...given, dir, offline, args: args.rest, signal };
+  await using session = await openHandSession(program, options);
   const title = `${program.host.title} ${program.version}${offline ? ", offline," : ""}`;
-  note(printable([`${title} in ${session.folder.root}`, ...session.notes].join("\n")));
-  session.warnings.forEach(printWarning);
+  note(printable([`${title} in ${session.folder.root}`, ...notes, ...session.notes].join("\n")));
+  [...warnings, ...session.warnings].forEach(printWarning);
 
   const code = args.has("check-frontmatter")
     ? await check(session)
@@ -60,6 +71,19 @@ async function run(
     printWarning(`Ended ${processes} that the session left running: ${unique(ended).join(", ")}`);
   }
   return code;
+}
+
+/** A manifest is read only on request, since a plain sandbox loads no plugin. */
+async function whatToOpen(args: Arguments, signal: AbortSignal): Promise<LoadedConfig> {
+  const host = args.value("host");
+  if (!CONFIG_FLAGS.some((flag) => args.has(flag))) {
+    return { choice: hostChoice(undefined, host ?? "claude"), given: {}, notes: [], warnings: [] };
+  }
+  const path = requireManifest(args);
+  const { loadConfig } = await import("../manifest/load_config.ts");
+  using progress = new Progress({ logged: true });
+  const config = args.value("config");
+  return await loadConfig(path, { config, host, signal, onProgress: progress.update });
 }
 
 async function attend(session: HandSession, interruption: Interruption): Promise<number> {
@@ -88,9 +112,11 @@ async function check(session: HandSession): Promise<number> {
 }
 
 async function clean(args: Arguments): Promise<number> {
-  if (args.has("check-frontmatter") || args.rest.length > 0) {
+  if (
+    ["check-frontmatter", ...CONFIG_FLAGS].some((flag) => args.has(flag)) || args.rest.length > 0
+  ) {
     throw new LabError(
-      "Cannot combine --clean with --check-frontmatter or arguments for the host",
+      "Cannot combine --clean with --check-frontmatter, a config or arguments for the host",
       "Write: lab sandbox [--dir DIR] --clean",
     );
   }

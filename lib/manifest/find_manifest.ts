@@ -37,7 +37,11 @@ export function findManifest({ manifest, profile }: ManifestChoice = {}): string
 
 /** The profiles of the working folder. */
 export function profileNames(): string[] {
-  return namesIn(PROFILES).filter((name) => isFile(join(PROFILES, name, MANIFEST_NAME)));
+  return namesIn(PROFILES).filter((name) => isFile(profileFile(name)));
+}
+
+export function profileFile(name: string): string {
+  return join(PROFILES, name, MANIFEST_NAME);
 }
 
 function named(path: string, origin: string): string {
@@ -47,7 +51,7 @@ function named(path: string, origin: string): string {
 }
 
 function ofProfile(name: string, origin: string): string {
-  const file = join(PROFILES, name, MANIFEST_NAME);
+  const file = profileFile(name);
   if (isFile(file)) return resolve(file);
   const names = profileNames();
   const otherwise = names.length > 0

@@ -2,6 +2,7 @@ import { isObject, type JsonPath, valueAt } from "../base/json.ts";
 import { formatPosition, type JsoncFault, type JsoncFile } from "../base/jsonc_file.ts";
 import { formatPath, type SchemaIssue } from "../base/schema_issues.ts";
 import { excerpt } from "../base/text.ts";
+import { HOST_IDS } from "./manifest_schema.ts";
 
 /** One mistake in a manifest, or in a file that it names. */
 export interface Problem extends JsoncFault {
@@ -23,10 +24,12 @@ const TYPES: Record<string, string> = {
   record: "an object: {...}",
 };
 
+const SOURCE = `{"type": "directory", "path": "."}`;
+
 /** What to add for a missing key. */
 const EXAMPLES: Record<string, string> = {
   version: "1",
-  source: `{"type": "directory", "path": "."}`,
+  source: SOURCE,
   type: `"directory", or "package", "tarball" or "npm"`,
   plugins: "[...]",
   ref: `"NAME@VERSION"`,
@@ -64,13 +67,16 @@ export class Problems {
     }
     const [, wanted] = /^expected (.*?)(, received \w+)?$/.exec(message) ?? [];
     if (!wanted) return this.error(path, message, "Move or remove it");
-    if (formatPath(path) === "version") {
-      return this.error(path, `cannot use ${describe(value, path)}`, "Write 1, without quotes");
-    }
-    const form = key === "source" ? EXAMPLES.source : TYPES[wanted] ?? wanted;
-    const choice = /^"[^"]*", .*"$/.test(wanted) && key !== "source" ? "one of " : "";
-    this.error(path, `cannot use ${describe(value, path)}`, `Write ${choice}${form}`);
+    this.error(path, `cannot use ${describe(value, path)}`, `Write ${formOf(path, wanted)}`);
   }
+}
+
+function formOf(path: JsonPath, wanted: string): string {
+  const [first, second] = path;
+  if (second === undefined && first === "version") return "1, without quotes";
+  if (second === undefined && HOST_IDS.includes(`${first}`)) return `{"version": "1.2.3"}`;
+  if (path.at(-1) === "source" && wanted === "object") return SOURCE;
+  return TYPES[wanted] ?? (/^"[^"]*", /.test(wanted) ? `one of ${wanted}` : wanted);
 }
 
 function describe(value: unknown, path: JsonPath): string {

@@ -1,0 +1,99 @@
+import { basename, dirname, join, relative, resolve } from "../deps/path.ts";
+import { isDirectory, isFile, namesIn, textOf } from "../base/files.ts";
+import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { slug, unique } from "../base/text.ts";
+import { HOSTS, hostsOfPlugin } from "../hosts/table.ts";
+import { hostsOf, readPackage, ROOT_INDEXES } from "./build_plan.ts";
+import { ENTRY_HOST } from "./manifest.ts";
+import type { WrittenPlugin } from "./manifest_schema.ts";
+
+/** Lock files of other package managers than npm, and how each installs from its own. */
+const INSTALLERS: Record<string, string> = {
+  "pnpm-lock.yaml": "pnpm install --frozen-lockfile --ignore-scripts",
+  "bun.lock": "bun install --frozen-lockfile --ignore-scripts",
+  "bun.lockb": "bun install --frozen-lockfile --ignore-scripts",
+  "yarn.lock": "yarn install --frozen-lockfile",
+};
+
+/**
+ * Writes a manifest for the plugins in `dirs`, with a config for each and one for all.
+ *
+ * @throws {LabError} If the file exists, or a folder holds no plugin.
+ */
+export async function initManifest(
+  path: string,
+  dirs: readonly string[],
+): Promise<WrittenPlugin[]> {
+  if (await Deno.lstat(path).catch(() => undefined)) throw taken(path);
+  const plugins: WrittenPlugin[] = [];
+  const names: string[] = [];
+  for (const dir of unique(dirs.map((dir) => resolve(dir)))) {
+    const plugin = describePlugin(dir, dirname(path));
+    plugins.push({ ...plugin, name: freeName(plugin.name, names) });
+    names.push(freeName(plugin.name, names));
+  }
+  const configs = names.map((name) => ({ name, plugins: [name] }));
+  if (names.length > 1) configs.unshift({ name: freeName("all", names), plugins: names });
+  const text = `${JSON.stringify({ version: 1, plugins, configs }, null, 2)}\n`;
+  try {
+    await Deno.mkdir(dirname(path), { recursive: true });
+    await Deno.writeTextFile(path, text, { createNew: true });
+  } catch (cause) {
+    if (isFile(path) && cause instanceof Deno.errors.AlreadyExists) throw taken(path);
+    const next = "Choose another place with --manifest FILE";
+    throw new LabError(`Cannot write "${path}": ${messageOf(cause)}`, next, { cause });
+  }
+  return plugins;
+}
+
+function taken(path: string): LabError {
+  return new LabError(
+    `Cannot write "${path}": it exists already`,
+    "Edit that file, or write another with --manifest FILE or --profile NAME",
+  );
+}
+
+function freeName(name: string, used: readonly string[]): string {
+  let free = name;
+  for (let number = 2; used.includes(free); number++) free = `${name}-${number}`;
+  return free;
+}
+
+function describePlugin(dir: string, manifestDir: string): WrittenPlugin {
+  const pack = readPackage(dir);
+  const main = mainOf(pack) ?? ROOT_INDEXES.find((file) => isFile(join(dir, file)));
+  const builds = Boolean(asObject(pack.scripts).build);
+  // With no sign of an entry, this explains why the folder is no plugin.
+  if (!isDirectory(dir) || (!main && !builds)) hostsOfPlugin(dir);
+  const hosts = hostsOf({ build: { rootEntry: false } }, dir);
+  const [ownName] = HOSTS.filter(({ id }) => hosts.includes(id))
+    .map((host) => asObject(tryParseJson(textOf(join(dir, host.manifest)) ?? "")).name)
+    .concat(pack.name).map((name) => asString(name).replace(/^@.*\//, "")).filter(Boolean);
+  const route = relative(manifestDir, dir).replaceAll("\\", "/").replaceAll("${", () => "$${");
+  const plugin: WrittenPlugin = {
+    name: slug((ownName ?? basename(dir)).slice(0, 80)) || "plugin",
+    source: { type: "directory", path: route.startsWith("~") ? `./${route}` : route || "." },
+    hosts,
+  };
+  if (!hosts.includes(ENTRY_HOST)) return plugin;
+
+  const locks = namesIn(dir);
+  const install = locks.includes("package-lock.json")
+    ? undefined
+    : Object.entries(INSTALLERS).find(([lock]) => locks.includes(lock))?.[1];
+  const entry = main ?? "dist/index.js";
+  const build = builds
+    ? { command: "npm run build", install, dist: dirname(entry), entry: basename(entry) }
+    : { rootEntry: true, install, entry: main };
+  return { ...plugin, package: asString(pack.name) || undefined, build };
+}
+
+/** The file that importing the package gives. */
+function mainOf(pack: JsonObject): string | undefined {
+  let target = pack.exports;
+  while (isObject(target)) target = target["."] ?? target.import ?? target.default;
+  const main = asString(target) || asString(pack.module) || asString(pack.main);
+  const isOutside = /^([\\/]|[A-Za-z]:)|(^|[\\/])\.\.[\\/]/.test(main);
+  return main && !isOutside ? main.replace(/^\.\//, "") : undefined;
+}
