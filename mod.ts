@@ -16,6 +16,21 @@ export { LabError } from "./lib/base/lab_error.ts";
 export type { Change } from "./lib/capture/conversations.ts";
 export { type CaptureOptions, CaptureProxy } from "./lib/capture/proxy.ts";
 export type { CapturedRequest, CaptureReport } from "./lib/capture/recorder.ts";
+export { type CostOptions, costPlugins, type CostReport } from "./lib/harness/cost_plugins.ts";
+export {
+  assert,
+  assertDeepEqual,
+  assertEquals,
+  assertIncludes,
+  assertMatch,
+  assertNotIncludes,
+} from "./lib/harness/extensions/asserts.ts";
+export {
+  Suite,
+  type SuiteResult,
+  type SuiteSummary,
+  type SuiteTestOptions,
+} from "./lib/harness/extensions/suite.ts";
 export type { CheckResult, Status, TestReport } from "./lib/harness/result.ts";
 export { type TestOptions, testPlugins } from "./lib/harness/test_plugins.ts";
 export type { Evidence, Expectation, HookRun, TurnOutcome } from "./lib/hosts/evidence.ts";

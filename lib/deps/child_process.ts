@@ -1,0 +1,1 @@
+export { type ChildProcess, spawn, spawnSync, type StdioOptions } from "node:child_process";

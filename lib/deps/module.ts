@@ -1,0 +1,1 @@
+export { createRequire, isBuiltin, registerHooks } from "node:module";

@@ -1,0 +1,1 @@
+export { moduleResolve } from "npm:import-meta-resolve@4.2.0";
