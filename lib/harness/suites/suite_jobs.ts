@@ -45,12 +45,20 @@ export function suiteJobs(
 }
 
 function extensionJobs(lineup: Lineup, tier: string): Job[] {
-  const { manifest, plugins, conditions: { env = {}, timeoutMs = DEFAULT_TIMEOUT_MS, signal } } =
-    lineup;
+  const {
+    manifest,
+    plugins,
+    conditions: { env = {}, timeoutMs = DEFAULT_TIMEOUT_MS, allowNetwork, signal },
+  } = lineup;
   if (!manifest) return [];
   const modules = [
     ...plugins.flatMap(({ spec }) =>
-      spec.tests.map((module) => ({ module, name: spec.name, plugin: spec.name, env: spec.env }))
+      spec.tests.map((module, index) => ({
+        module,
+        name: index === 0 ? spec.name : `${spec.name}-${index + 1}`,
+        plugin: spec.name,
+        env: spec.env,
+      }))
     ),
     ...manifest.globalSuites.map((suite) => ({ ...suite, plugin: undefined, env: {} })),
   ];
@@ -69,6 +77,7 @@ function extensionJobs(lineup: Lineup, tier: string): Job[] {
         reportsDir: lineup.reportsDir,
         env: { ...each.env, ...env },
         timeoutMs: timeoutMs * EXTENSION_PATIENCE,
+        allowNetwork,
         signal,
       });
       return { checks };
