@@ -1,7 +1,7 @@
 import type { Evidence, HookRun } from "../hosts/evidence.ts";
 import type { Part, PromptPart } from "../hosts/part.ts";
 import type { ModelRequest } from "../model/scripted_model.ts";
-import { attribute, type Claimant, type ReadRequest, toolChars } from "../sizing/attribution.ts";
+import { attribute, type Claimant, type ReadRequest } from "../sizing/attribution.ts";
 import type { Attribution, Holding } from "../sizing/cost_table.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { type Baseline, baselineFor, firstRequest } from "./baseline.ts";
@@ -39,7 +39,7 @@ export async function attributePlugin(
     if ("fixedLines" in part) {
       return part.kind === "style" && shares[i]?.chars ? [] : bodyOf(part, rounds);
     }
-    if (part.kind === "mcp") return definitionsOf(part, claimants[i]!, request, rounds);
+    if (part.kind === "mcp") return definitionsOf(part, claimants[i]!, request, observed);
     return part.kind === "hook" && !shares[i]?.chars ? laterContext(part, baseline, observed) : [];
   });
   return { request, baseline, always, onUse, source };
@@ -92,17 +92,19 @@ function definitionsOf(
   part: Part,
   { tools: names }: Claimant,
   first: ReadRequest,
-  rounds: readonly Evidence[],
+  { rounds, host }: Observations,
 ): Holding[] {
   const deferred = names.filter((name) => !first.tools.some((tool) => tool.name === name));
   const requests = rounds.flatMap((run) => run.requests).map(read);
   return deferred.flatMap((name) => {
-    const request = requests.find(({ tools }) => tools.some((tool) => tool.name === name));
-    const tool = request?.tools.find((tool) => tool.name === name);
-    if (!request || !tool) return [];
+    const claim = host.cost.ofDefinition?.(name);
     const { id, component } = nameOf(part);
-    const share = { spans: [], tools: [tool], chars: toolChars(request, tool) };
-    return [{ id, component: `${component} ${name.split("__").at(-1)}`, request, share }];
+    for (const request of requests) {
+      const [share] = attribute(request, first, [{ claims: claim ? [claim] : [], tools: [name] }]);
+      if (!share?.chars) continue;
+      return [{ id, component: `${component} ${name.split("__").at(-1)}`, request, share }];
+    }
+    return [];
   });
 }
 

@@ -135,6 +135,7 @@ function judgeListing(part: PromptPart, observed: Observations): Finding[] {
   if (line === undefined) {
     return [fail("It is not listed to the model", `Check the frontmatter of ${part.file}`)];
   }
+  if (observed.host.isBareListing?.(line)) return [];
   // Escapes and quotes change on the way, so only plain words are compared.
   const words = (text: string): string =>
     squash(text.replace(/\\n|&\w+;/g, " ").replace(/[^\p{L}\p{N}]+/gu, " "));

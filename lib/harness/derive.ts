@@ -54,9 +54,11 @@ function triggerOf(part: Part, host: Host, plugin: Inventory, loaded: Loaded): T
   if (part.kind === "stray") return undefined;
   if (part.kind === "hook") return host.hooks.plan(part, plugin, loaded).trigger;
   if (part.kind !== "mcp") return part.trigger;
-  const tools = loaded.servers?.find(({ hostName }) => hostName === part.hostName)?.tools ?? [];
+  const servers = loaded.servers?.filter(({ hostName }) => hostName === part.hostName) ?? [];
+  const tools = servers[0]?.tools ?? [];
+  const lookUp = host.defersToolNames ? host.cost.loadTools(servers) : [];
   const readOnly = tools.filter((tool) => tool.readOnly).slice(0, MAX_SAMPLE_CALLS);
-  return { steps: readOnly.map((tool) => ({ tool: tool.hostName })) };
+  return { steps: [...lookUp, ...readOnly.map((tool) => ({ tool: tool.hostName }))] };
 }
 
 function stepsOf(triggers: readonly Trigger[]): Step[] {

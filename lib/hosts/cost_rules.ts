@@ -14,6 +14,8 @@ export interface CostRules {
   ofServer(server: LoadedServer): Claim[];
   /** `context` is what the hook emitted, which may not be what is sent. */
   ofHook(hook: HookPart, context: string): Claim[];
+  /** A tool's definition, where `loadTools` brings it as text and not as a tool. */
+  ofDefinition?(tool: string): Claim;
   /** Steps that make the host send the tools' full definitions, without calling any of them. */
   loadTools(servers: readonly LoadedServer[]): ToolStep[];
   /** The vendor's API, and the variables in which users keep its address and their key. */

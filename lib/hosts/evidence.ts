@@ -81,6 +81,8 @@ export interface HookRun extends Firing {
   stderr?: string;
   /** Why the host refused the hook's reply. */
   rejection?: string;
+  /** What the host made of the reply, where it says so. */
+  taken?: { blocked: boolean; reason: string; context: string[] };
 }
 
 export interface TurnOutcome {

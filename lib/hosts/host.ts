@@ -136,6 +136,10 @@ export interface Host {
   readsFromParents: readonly string[];
   /** Variables that would send the host to another model, login or configuration. */
   reservedVariables: RegExp;
+  /** Where the host itself tries to connect, as `host:port`: once each, every time that it starts. */
+  ownTargets?: readonly string[];
+  /** Set if the model learns even the names of a server's tools only through `cost.loadTools`. */
+  defersToolNames?: boolean;
   /** Variables that the host itself gives to a plugin's programs. */
   ownVariables: RegExp;
   /** The variables that stand for the plugin's folder in a command. */
@@ -157,6 +161,8 @@ export interface Host {
   serverLaunch(server: ServerPart, plugin: StagedPlugin, stage: Stage): Launch | undefined;
   /** The line of a request that tells the model of a part. */
   listing(part: PromptPart, requestText: string): string | undefined;
+  /** Whether a `listing` is in a form of the host's that has no place for a description. */
+  isBareListing?(line: string): boolean;
   /** What the host's words on a failed use of a part mean, if it has a known meaning. */
   explainUse(part: PromptPart, error: string): Finding | undefined;
   /** Parts that show only once the plugin runs, such as the tools that its code registers. */

@@ -21,11 +21,20 @@ export type Call = Omit<ToolCall, "id">;
 /** Makes a step's next call from the request at hand, or gives `undefined` if none is needed. */
 export type Move = (request: Incoming) => Call | undefined;
 
+/** How a step is performed. */
+export interface Plan {
+  /** Calls that the host needs first, such as a read. */
+  before?: Move[];
+  call(request: Incoming): Call;
+  /** Asked after the call, again and again until it gives none, as for a wait on a subagent. */
+  after?(request: Incoming, played: PlayedStep): Call | undefined;
+}
+
 /** How one host is spoken to. */
 export interface Translator {
   identify(request: Incoming): Speaker;
-  /** The call that performs a step, and calls that the host needs first, such as a read. */
-  translate(step: ToolStep): { before?: Move[]; call: (request: Incoming) => Call };
+  /** How to perform a step, or why the host cannot. */
+  translate(step: ToolStep): Plan | { unplayable: string };
   /** The answer to a request that the host makes for itself: a summary, a title, a verdict. */
   housekeeping(request: Incoming, speaker: Speaker): { text?: string; call?: Call };
 }
@@ -49,12 +58,16 @@ export interface PlayedStep extends ToolCall {
   result?: { text: string; isError: boolean };
   /** Whether a hook or the permission system refused the call. */
   blocked?: boolean;
+  /** Set if the host has no way to do it. No call was made, and `result` says why. */
+  unplayable?: boolean;
 }
 
 interface Conversation {
   steps: Step[];
   /** Preparing moves that the first of `steps` still has to make. */
   before?: Move[];
+  /** Moves that finish the step just made. */
+  after?: Move[];
 }
 
 export const DEFAULT_REPLY = "Done.";
@@ -118,6 +131,10 @@ export class Player {
   }
 
   #next(conversation: Conversation, request: Incoming, speaker: Speaker): Action {
+    for (const { after = [] } = conversation; after[0]; after.shift()) {
+      const call = after[0](request);
+      if (call) return { calls: [this.#number(call)] };
+    }
     const said: string[] = [];
     for (let step = conversation.steps[0]; step; step = conversation.steps[0]) {
       if ("say" in step) {
@@ -130,7 +147,7 @@ export class Player {
       if ("interrupt" in step) return step;
       const group = "parallel" in step ? step.parallel : [step];
       const calls = this.#perform(group, conversation, request, speaker);
-      return { text: said.join("\n") || undefined, calls };
+      if (calls.length > 0) return { text: said.join("\n") || undefined, calls };
     }
     return { text: said.join("\n") || this.#closing, calls: [] };
   }
@@ -142,16 +159,28 @@ export class Player {
     { agent }: Speaker,
   ): ToolCall[] {
     const plans = group.map((step) => ({ step, ...this.#translator.translate(step) }));
-    const before = conversation.before ??= plans.flatMap((plan) => plan.before ?? []);
+    const before = conversation.before ??= plans.flatMap((plan) =>
+      "call" in plan && plan.before || []
+    );
     for (let move = before.shift(); move; move = before.shift()) {
       const call = move(request);
       if (call) return [this.#number(call)];
     }
     conversation.steps.shift();
     conversation.before = undefined;
-    return plans.map(({ step, call }) => {
-      const numbered = this.#number(call(request));
-      this.played.push({ ...numbered, turn: this.turn, step, agent, at: Date.now() });
+    return plans.flatMap((plan) => {
+      const { step } = plan;
+      const facts = { turn: this.turn, step, agent, at: Date.now() };
+      if ("unplayable" in plan) {
+        const result = { text: plan.unplayable, isError: true };
+        this.played.push({ id: "", name: "", input: {}, ...facts, result, unplayable: true });
+        return [];
+      }
+      const numbered = this.#number(plan.call(request));
+      const played = { ...numbered, ...facts };
+      this.played.push(played);
+      const { after } = plan;
+      if (after) (conversation.after ??= []).push((next) => after(next, played));
       if ("agent" in step) this.#expected.push({ prompt: step.prompt, steps: step.steps ?? [] });
       return numbered;
     });

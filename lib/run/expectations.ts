@@ -104,6 +104,7 @@ function judgeStep(step: ToolStep, played: PlayedStep, mayBlock: boolean, quote:
   const { blocked, failed = false, result } = step.expect ?? {};
   const name = describeStep(step);
   const text = played.result?.text ?? "";
+  if (played.unplayable) return [[false, `${name} cannot be played: ${text}`]];
   const outcomes = judgeHolds(`the result of ${name}`, text, result, quote);
   if (blocked !== undefined || (played.blocked && !mayBlock)) {
     outcomes.push(judgeBlock(name, blocked ?? false, played.blocked ? text : undefined, quote));

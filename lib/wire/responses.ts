@@ -89,7 +89,15 @@ function readItem(item: JsonObject, path: JsonPath): Block[] {
   if (type === "reasoning" || item.content === undefined) {
     return [{ role: "assistant", text: textOfParts(item.summary), path }];
   }
-  return readParts(item.content, readRole(item.role), [...path, "content"]);
+  const blocks = readParts(item.content, readRole(item.role), [...path, "content"]);
+  return type === "agent_message" ? blocks.map((block, i) => unseal(block, item, i)) : blocks;
+}
+
+/** OpenAI encrypts what a model writes to another agent. From any other server it stays text. */
+function unseal(block: Block, item: JsonObject, index: number): Block {
+  const text = asString(asObject(asArray(item.content)[index]).encrypted_content);
+  if (!text || /^gAAAA[\w=-]+$/.test(text)) return block;
+  return { ...block, text, path: [...block.path, "encrypted_content"] };
 }
 
 function reply({ text, calls, usage }: Reply, request: RequestView): Response {

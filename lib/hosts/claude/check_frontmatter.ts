@@ -7,6 +7,7 @@ import type { FrontmatterCheck, Opening, Visit } from "../by_hand.ts";
 import type { Part } from "../part.ts";
 import { readLog } from "./debug_log.ts";
 import { inventory } from "./inventory.ts";
+import { MANIFEST } from "./plugin_files.ts";
 import { readPrompts } from "./read_prompts.ts";
 import { missingPlugins, valuesOf } from "./user_arguments.ts";
 
@@ -43,7 +44,10 @@ export function checkFrontmatter({ folder, stage }: Visit, { args }: Opening): F
           .map((error) => `${asString(error.plugin)}: ${asString(error.message)}`),
         ...plugins.flatMap((dir) => describe(dir, inventory(dir, { env: {}, options: {} }).parts)),
         ...[folder.config, join(folder.project, ".claude")].flatMap((dir) =>
-          describe(dir, readPrompts({ dir, name: basename(dir), manifest: {} }))
+          describe(
+            dir,
+            readPrompts({ dir, name: basename(dir), manifest: {}, manifestFile: MANIFEST }),
+          )
         ),
       ];
       const silent = log === undefined ? "it wrote no debug log" : undefined;

@@ -1,51 +1,17 @@
-import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../../base/json.ts";
-import { seconds, tail } from "../../base/text.ts";
-import { poll, within } from "../../base/wait.ts";
-import type { Child } from "../../sandbox/child.ts";
+import { asObject, asString, type JsonObject } from "../../base/json.ts";
+import { poll } from "../../base/wait.ts";
 import type { Stage } from "../host.ts";
-
-/** However lively the host is, no wait lasts more than this many time-outs. */
-const PATIENCE = 10;
-
-/** The host hung or died. What was observed until then still counts. */
-export class SessionFailure extends Error {
-  /** When lab gave up on a host that was still alive. */
-  readonly gaveUpAt: number | undefined;
-
-  constructor(message: string, { hung }: { hung: boolean }) {
-    super(message);
-    this.gaveUpAt = hung ? Date.now() : undefined;
-  }
-}
+import { HostProcess } from "../host_process.ts";
 
 /** One Claude Code process, spoken to in the stream-json protocol that its SDK uses. */
-export class Connection {
-  /** Everything that the host printed, each with lab's `received_at`. */
-  readonly events: JsonObject[] = [];
-  readonly #child: Child;
-  readonly #stage: Stage;
-  #news = Promise.withResolvers<void>();
+export class Connection extends HostProcess {
   #requests = 0;
   /** Whether to let permission hooks finish before the stand-in user says yes. */
   readonly #hooksAnswerFirst: boolean;
 
   constructor(stage: Stage, args: string[], env: Record<string, string>, hooksFirst: boolean) {
-    this.#stage = stage;
+    super(stage, args, env);
     this.#hooksAnswerFirst = hooksFirst;
-    this.#child = stage.sandbox.start(stage.program.path, args, {
-      env,
-      interactive: true,
-      onLine: (line) => this.#receive(line),
-    });
-    this.#child.ended.then(() => this.#news.resolve());
-  }
-
-  get stderr(): string {
-    return this.#child.stderr;
-  }
-
-  send(message: JsonObject): void {
-    this.#child.write(`${JSON.stringify(message)}\n`);
   }
 
   /** Sends a control request and gives its id. */
@@ -64,32 +30,6 @@ export class Connection {
     return answer()?.subtype === "success" ? asObject(answer()?.response) : undefined;
   }
 
-  /** Waits for `done`, as long as the host shows signs of life. `when` ends the failure's text. */
-  async until(done: () => boolean, when: string): Promise<void> {
-    const { timeoutMs, signal } = this.#stage;
-    const deadline = performance.now() + timeoutMs * PATIENCE;
-    while (!done()) {
-      const { status } = this.#child;
-      if (status) {
-        const how = status.signal ? `was killed by ${status.signal}` : `exited ${status.code}`;
-        throw new SessionFailure(`Claude Code ${how} ${when}\n${tail(this.stderr)}`.trim(), {
-          hung: false,
-        });
-      }
-      if (performance.now() > deadline) {
-        throw new SessionFailure(`No end after ${seconds(timeoutMs * PATIENCE)} ${when}`, {
-          hung: true,
-        });
-      }
-      this.#news = Promise.withResolvers();
-      if (await within(this.#news.promise, timeoutMs, signal) !== undefined) {
-        throw new SessionFailure(`Claude Code was silent for ${seconds(timeoutMs)} ${when}`, {
-          hung: true,
-        });
-      }
-    }
-  }
-
   /** The hooks that have started and not ended. */
   openHooks(): JsonObject[] {
     const ended = new Set(
@@ -98,23 +38,10 @@ export class Connection {
     return this.events.filter((e) => e.subtype === "hook_started" && !ended.has(e.hook_id));
   }
 
-  /** Ends the session as a user would, which fires SessionEnd. True if the host then exited. */
-  async close(): Promise<boolean> {
-    this.#child.closeInput();
-    return await this.#child.finish(this.#stage.timeoutMs, this.#stage.signal);
-  }
-
-  async stop(): Promise<void> {
-    await this.#child.stop();
-  }
-
-  #receive(line: string): void {
-    const event = tryParseJson(line);
-    if (!isObject(event)) return;
-    this.events.push({ ...event, received_at: Date.now() });
+  protected override receive(event: JsonObject): boolean {
     if (event.type === "control_request") this.#answer(event);
     // A hook that hangs is reported as progress every second.
-    if (event.subtype !== "hook_progress" && event.type !== "tool_progress") this.#news.resolve();
+    return event.subtype !== "hook_progress" && event.type !== "tool_progress";
   }
 
   async #answer(event: JsonObject): Promise<void> {
@@ -133,7 +60,7 @@ export class Connection {
 
   /** The host asks the user and runs PermissionRequest hooks at once; the first answer counts. */
   async #permissionHooksDone(from: number): Promise<void> {
-    const gone = (): boolean => this.#child.status !== undefined;
+    const gone = (): boolean => this.ended;
     const observed = (): boolean =>
       this.events.slice(from).some((event) =>
         asObject(asObject(event.request).input).hook_event_name === "PermissionRequest"
@@ -148,7 +75,7 @@ export class Connection {
       await poll(() => gone() || back(), 1000);
     };
     await settle();
-    await poll(() => gone() || !running(), this.#stage.timeoutMs * 2);
+    await poll(() => gone() || !running(), this.stage.timeoutMs * 2);
     await settle();
   }
 }

@@ -7,9 +7,10 @@ import { MADE_UP_KEY } from "../../model/scripted_model.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import type { HostAccount, TurnOutcome } from "../evidence.ts";
 import type { Session } from "../host.ts";
+import { SessionFailure } from "../host_process.ts";
 import { type DerivedTurn, hooksOf } from "../part.ts";
 import { readAccount } from "./account.ts";
-import { Connection, SessionFailure } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { ruleOf } from "./events.ts";
 import { readHookListing, readPromptNames, readServers } from "./loaded.ts";
 

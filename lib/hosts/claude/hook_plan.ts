@@ -1,31 +1,31 @@
 // Chooses, for each hook, a harmless way to make Claude Code fire it.
-import { closest, didYouMean } from "../../base/suggest.ts";
-import { quoteAll, unique, wildcard } from "../../base/text.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { unique, wildcard } from "../../base/text.ts";
 import type { ToolStep } from "../../model/script.ts";
 import type { Loaded } from "../evidence.ts";
 import type { HookPlan } from "../host.ts";
-import { fail, type Finding, type HookPart, type Inventory, type Trigger, warn } from "../part.ts";
-import { isToolEvent, ruleOf } from "./events.ts";
 import {
-  fits,
-  inventSubject,
-  listedNames,
-  matchesAll,
-  patternError,
-  readCondition,
-} from "./matcher.ts";
+  CANNOT,
+  cannotFit,
+  choose,
+  foreignTool,
+  ignoredMatcher,
+  invalidMatcher,
+  misspelt,
+  never,
+} from "../hook_planning.ts";
+import { inventSubject } from "../matcher.ts";
+import { type HookPart, type Inventory, warn } from "../part.ts";
+import { isToolEvent, ruleOf } from "./events.ts";
+import { fits, readCondition } from "./matcher.ts";
 import { BUILT_IN_AGENTS, BUILT_IN_TOOLS, exampleOf, isFileTool, mcpToolName } from "./tools.ts";
 import { eventTrigger, toolTrigger } from "./triggers.ts";
-
-const CANNOT = "a scripted session cannot cause this event";
 
 export function planHook(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPlan {
   const { event, matcher, condition } = hook;
   const rule = ruleOf(event) ?? {};
-  const error = rule.subject ? patternError(matcher) : undefined;
-  if (error) {
-    return never(`The matcher "${matcher}" is not a regular expression: ${error}`, "Use .* for *");
-  }
+  const invalid = rule.subject && invalidMatcher(hook);
+  if (invalid) return invalid;
   if (isToolEvent(event)) return planToolHook(hook, plugin, loaded);
   if (condition) {
     return never(`A hook with "if" never runs on ${event}, only on tool events`, `Remove "if"`);
@@ -45,15 +45,10 @@ export function planHook(hook: HookPart, plugin: Inventory, loaded: Loaded): Hoo
     );
   }
   const findings = misspelt(hook, subjects);
-  if (!rule.subject && !matchesAll(matcher) && matcher !== ".*") {
-    findings.push(warn(
-      `${event} has no matchers, so "${matcher}" is ignored and the hook always runs`,
-      "Remove the matcher, and filter in the hook",
-    ));
-  }
+  if (!rule.subject) findings.push(...ignoredMatcher(hook));
   const triggers = fitting.flatMap((subject) => eventTrigger(event, subject, plugin) ?? []);
   const trigger = choose(hook, triggers);
-  const subject = fitting[0] ?? inventSubject(hook) ?? "example";
+  const subject = fitting[0] ?? inventSubject(hook, fits) ?? "example";
   const finding = event !== "CwdChanged" && event !== "FileChanged" ? undefined : warn(
     `Claude Code fires a plugin's ${event} hook only if the user's settings hook that event too`,
     "Do not depend on it, or tell users to add such a hook",
@@ -88,7 +83,7 @@ function planToolHook(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPl
     );
   }
   const matching = tools.filter((tool) => fits(hook, tool));
-  const foreign = matching.length === 0 ? foreignTool(hook) : undefined;
+  const foreign = matching.length === 0 ? foreignTool(hook, fits) : undefined;
   if (matching.length === 0) {
     const mistake = mcpMistake(hook, plugin, loaded);
     if (mistake) return mistake;
@@ -137,17 +132,6 @@ function whyReplay({ event, condition }: HookPart, tool: string, own: readonly s
   return `lab has no harmless way to cause this event with ${tool}`;
 }
 
-/** A tool of someone else's MCP server that the matcher takes. */
-function foreignTool(hook: HookPart): string | undefined {
-  // An unanchored "bash.*" would fit some MCP tool too, but nobody means that.
-  if (!/mcp|__|^\^?\.[*+]/.test(hook.matcher)) return undefined;
-  const invented = inventSubject(hook) ?? "";
-  return [invented, `${invented}example`, `${invented}__example`, `mcp__example__${invented}`]
-    .find((name) => /^mcp__.+__.+/.test(name) && fits(hook, name)) ??
-    // A pattern that lab cannot fill in may still fit something.
-    (/mcp__.*__.*[\\[{]/.test(hook.matcher) ? "mcp__example__example" : undefined);
-}
-
 /** A matcher that is meant for the plugin's own server, and misses it. */
 function mcpMistake(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPlan | undefined {
   for (const part of plugin.parts) {
@@ -165,48 +149,4 @@ function mcpMistake(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPlan
     }
   }
   return undefined;
-}
-
-function cannotFit({ matcher }: HookPart, values: readonly string[], noun: string): HookPlan {
-  const cause = `The matcher "${matcher}" can never fit: no ${noun} has that name`;
-  const words = matcher.match(/[\w-]+/g) ?? [];
-  const [near] = words.flatMap((word) => closest(word, values) ?? []);
-  if (/^\w+\(.*\)$/.test(matcher) && values.includes(words[0] ?? "")) {
-    return never(
-      cause,
-      `A matcher sees only the name: write "${words[0]}", and "if": "${matcher}"`,
-    );
-  }
-  if (/^mcp__[\w-]+$/.test(matcher) && !near) return never(cause, `Write "${matcher}__.*"`);
-  if (near) return never(cause, `Did you mean "${near}"? Matchers are case-sensitive`);
-  return never(cause, `Use one of ${quoteAll(values.slice(0, 8))}`);
-}
-
-/** Slips in a list whose other names do fit. Other hosts' names in a list are left alone. */
-function misspelt({ matcher }: HookPart, values: readonly string[]): Finding[] {
-  const names = listedNames(matcher) ?? [];
-  return names.filter((name) => !values.includes(name) && name !== "Task").flatMap((name) => {
-    const near = closest(name, values);
-    if (!near || names.includes(near)) return [];
-    return [
-      warn(`"${name}" in the matcher is no name that the host has`, `Did you mean "${near}"?`),
-    ];
-  });
-}
-
-function never(cause: string, fix: string): HookPlan {
-  return { findings: [fail(cause, fix)], replay: { reason: "", subject: "" } };
-}
-
-/** Each subject that the author named is tried. Of those that a wildcard takes, one is enough. */
-function choose({ matcher }: HookPart, all: readonly Trigger[]): Trigger | undefined {
-  if (all.length === 0) return undefined;
-  const triggers = matchesAll(matcher) || /^\^?\.[*+]\$?$/.test(matcher)
-    ? all.slice(0, 1)
-    : all.slice(0, 8);
-  return {
-    steps: triggers.flatMap((trigger) => trigger.steps ?? []),
-    turns: triggers.flatMap((trigger) => trigger.turns ?? []),
-    files: Object.assign({}, ...triggers.map((trigger) => trigger.files)),
-  };
 }

@@ -3,18 +3,24 @@ import { isFile } from "../../base/files.ts";
 import { asArray, asObject, asObjects, asString, type JsonObject } from "../../base/json.ts";
 import type { Supplies } from "../host.ts";
 import { type Inventory, numberRepeats, type PluginOption } from "../part.ts";
+import { findStrays } from "../strays.ts";
+import { readConfig } from "../plugin_files.ts";
 import { readOtherParts } from "./other_parts.ts";
-import { MANIFEST, readConfig } from "./plugin_files.ts";
-import { readHooks } from "./read_hooks.ts";
+import { MANIFEST } from "./plugin_files.ts";
+import { HOOK_FORMAT, readHooks } from "./read_hooks.ts";
 import { readPrompts } from "./read_prompts.ts";
 import { readServers } from "./read_servers.ts";
-import { findStrays } from "./strays.ts";
 
 /** Reads every part of a plugin. A broken file becomes a finding, never an exception. */
 export function inventory(folder: string, supplies: Supplies): Inventory {
   const dir = resolve(folder);
   const manifest = isFile(join(dir, MANIFEST)) ? readConfig(dir, MANIFEST).value : {};
-  const source = { dir, manifest, name: asString(manifest.name) || basename(dir) };
+  const source = {
+    dir,
+    manifest,
+    manifestFile: MANIFEST,
+    name: asString(manifest.name) || basename(dir),
+  };
   const options = [manifest, ...asObjects(manifest.channels)].flatMap(readOptions);
   const parts = [
     ...readHooks(source),
@@ -25,7 +31,7 @@ export function inventory(folder: string, supplies: Supplies): Inventory {
   return {
     name: source.name,
     dir,
-    parts: numberRepeats([...parts, ...findStrays(source, parts)]),
+    parts: numberRepeats([...parts, ...findStrays(source, parts, HOOK_FORMAT)]),
     options,
     dependencies: asArray(manifest.dependencies)
       .map((entry) => asString(asObject(entry).name ?? entry).split("@")[0] ?? ""),

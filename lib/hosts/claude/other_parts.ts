@@ -17,8 +17,9 @@ import {
   unseen,
   type Verdict,
 } from "../part.ts";
+import { configsOf, type Source } from "../plugin_files.ts";
 import { readLog } from "./debug_log.ts";
-import { configsOf, MANIFEST, type Source } from "./plugin_files.ts";
+import { MANIFEST } from "./plugin_files.ts";
 
 const UNTESTED: Record<string, string> = {
   monitors: "monitors/monitors.json",

@@ -4,10 +4,13 @@ import { filesBelow, isDirectory, isFile, namesIn, textOf } from "../../base/fil
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../base/json.ts";
 import { closest, didYouMean } from "../../base/suggest.ts";
 import { slug, squash, unique } from "../../base/text.ts";
+import { checkText } from "../check_text.ts";
 import { type Markdown, readMarkdown } from "../frontmatter.ts";
+import { readEvents } from "../hook_files.ts";
 import { fail, type Finding, type Part, type PromptPart, type Trigger, warn } from "../part.ts";
-import { localPath, MANIFEST, type Source } from "./plugin_files.ts";
-import { readEvents } from "./read_hooks.ts";
+import { localPath, type Source } from "../plugin_files.ts";
+import { MANIFEST } from "./plugin_files.ts";
+import { HOOK_FORMAT } from "./read_hooks.ts";
 import { BUILT_IN_TOOLS } from "./tools.ts";
 
 type Kind = PromptPart["kind"];
@@ -123,7 +126,7 @@ function readPrompt(
     ));
   }
   part.trigger = triggerOf(part, markdown);
-  const hooks = callable ? readEvents(asObject(fields.hooks), file, ["hooks"]) : [];
+  const hooks = callable ? readEvents(asObject(fields.hooks), file, ["hooks"], HOOK_FORMAT) : [];
   return [
     part,
     ...hooks.map((hook) => ({
@@ -164,41 +167,6 @@ function triggerOf(part: PromptPart, { fields, body }: Markdown): Trigger | unde
   const typeable = userMay && !/\s/.test(hostName);
   if (modelMay && (!typeable || (kind === "skill" && !part.unlisted))) return byModel;
   return userMay ? byUser : undefined;
-}
-
-function checkText(
-  kind: Kind,
-  text: string,
-  { yaml, error, misplaced, body }: Markdown,
-): Finding[] {
-  const findings: Finding[] = [];
-  if (text.includes("\0")) return [fail("The file is not UTF-8", "Save it as UTF-8")];
-  if (misplaced) {
-    findings.push(fail(
-      `The frontmatter is read as plain text: ${misplaced}`,
-      "Put it between two --- lines at the very top",
-    ));
-  }
-  if (error) {
-    findings.push(warn(
-      `The frontmatter is not valid YAML (${error})`,
-      "Quote any value that holds a colon or starts with a bracket. Strict hosts skip the file",
-    ));
-  }
-  if (text.startsWith("\uFEFF")) {
-    findings.push(warn(
-      "The file starts with a byte order mark, which hides it from some hosts",
-      "Save it as UTF-8 without a BOM",
-    ));
-  }
-  if (yaml !== undefined && text.includes("\r\n")) {
-    findings.push(warn(
-      "The file has CRLF line endings, which some frontmatter parsers do not take",
-      "Save it with LF line endings",
-    ));
-  }
-  if (!body.trim()) findings.push(warn(`The ${kind} has no body`, "Write its instructions"));
-  return findings;
 }
 
 function checkFields(kind: Kind, fields: JsonObject): Finding[] {

@@ -1,5 +1,5 @@
-import { asObject, asString, asStrings, isObject, mapStrings } from "../../base/json.ts";
-import { slug, unique } from "../../base/text.ts";
+import { mapStrings } from "../../base/json.ts";
+import { unique } from "../../base/text.ts";
 import { isolatedEnvironment } from "../../sandbox/environment.ts";
 import type { Launch, Stage, StagedPlugin, Supplies } from "../host.ts";
 import {
@@ -10,7 +10,8 @@ import {
   type ServerPart,
   skip,
 } from "../part.ts";
-import { configsOf, type Source, stray } from "./plugin_files.ts";
+import { configsOf, type Source } from "../plugin_files.ts";
+import { readServerFiles } from "../server_files.ts";
 import {
   optionValues,
   OWN_VARIABLES,
@@ -19,45 +20,15 @@ import {
   substitute,
 } from "./variables.ts";
 
-/** MCP servers from `.mcp.json` and the manifest. Of two with one name, the later wins. */
+/** MCP servers from `.mcp.json` and the manifest. */
 export function readServers(source: Source, options: PluginOption[], supplies: Supplies): Part[] {
-  const parts = new Map<string, Part>();
-  for (const { file, value, broken } of configsOf(source, "mcpServers", ".mcp.json")) {
-    const servers = Object.entries(asObject(value.mcpServers ?? value))
-      .filter(([, entry]) => isObject(entry));
-    if (broken && servers.length === 0) parts.set(file, stray("mcp", file, broken));
-    for (const [name, entry] of servers) {
-      const { command, args, env, cwd, url, type } = asObject(entry);
-      const variables = Object.entries(asObject(env)).map(([key, text]) => [key, String(text)]);
-      const findings = broken ? [broken] : [];
-      if (!command && !url) {
-        findings.push(fail(
-          `"${name}" has neither "command" nor "url"`,
-          `Write {"mcpServers": {"NAME": {"command": "...", "args": [...]}}}`,
-        ));
-      } else if (!command && !type) {
-        findings.push(fail(`"${name}" has a "url" but no "type"`, `Add "type": "http"`));
-      }
-      parts.set(name, {
-        kind: "mcp",
-        id: `mcp:${slug(name)}`,
-        label: `mcp ${name}`,
-        file,
-        findings,
-        name,
-        hostName: `plugin:${source.name}:${name}`,
-        launch: typeof command !== "string" ? undefined : {
-          command,
-          args: asStrings(args),
-          env: Object.fromEntries(variables),
-          cwd: asString(cwd) || undefined,
-        },
-        url: asString(url) || undefined,
-        lacks: lacksOf(JSON.stringify(entry), options, supplies),
-      });
-    }
-  }
-  return [...parts.values()];
+  return readServerFiles(configsOf(source, "mcpServers", ".mcp.json"), (name, entry) => ({
+    hostName: `plugin:${source.name}:${name}`,
+    findings: !entry.command && entry.url && !entry.type
+      ? [fail(`"${name}" has a "url" but no "type"`, `Add "type": "http"`)]
+      : [],
+    lacks: lacksOf(JSON.stringify(entry), options, supplies),
+  }));
 }
 
 function lacksOf(config: string, options: PluginOption[], supplies: Supplies): Finding[] {

@@ -1,16 +1,22 @@
-// Files that look like parts but lie where Claude Code does not read them.
-import { basename, dirname, join } from "../../deps/path.ts";
-import { filesBelow, isFile, namesIn, textOf } from "../../base/files.ts";
-import { asObject, tryParseJson } from "../../base/json.ts";
-import { readMarkdown } from "../frontmatter.ts";
-import { fail, type Part, type StrayPart } from "../part.ts";
-import { ruleOf } from "./events.ts";
-import { MANIFEST, type Source, stray } from "./plugin_files.ts";
+// Files that look like parts but lie where the host does not read them.
+import { basename, dirname, join } from "../deps/path.ts";
+import { filesBelow, isFile, namesIn, textOf } from "../base/files.ts";
+import { asObject, tryParseJson } from "../base/json.ts";
+import { readMarkdown } from "./frontmatter.ts";
+import type { HookFormat } from "./hook_files.ts";
+import { fail, type Part, type StrayPart } from "./part.ts";
+import { type Source, stray } from "./plugin_files.ts";
 
 const FOLDERS = { skill: "skills", command: "commands", agent: "agents" };
 
-export function findStrays(source: Source, parts: readonly Part[]): StrayPart[] {
-  const { dir } = source;
+/** `kinds` are the kinds of Markdown part that the host has. */
+export function findStrays(
+  source: Source,
+  parts: readonly Part[],
+  format: HookFormat,
+  kinds: readonly string[] = Object.keys(FOLDERS),
+): StrayPart[] {
+  const { dir, manifestFile } = source;
   const known = new Set(parts.map((part) => part.file));
   const skillFolders = parts.filter((part) => basename(part.file) === "SKILL.md")
     .map((part) => dirname(part.file));
@@ -18,27 +24,30 @@ export function findStrays(source: Source, parts: readonly Part[]): StrayPart[] 
     skillFolders.some((folder) => folder === "." || file.startsWith(`${folder}/`));
   // A repository that also serves other hosts keeps their files in the same tree.
   const shared = namesIn(dir).some((name) =>
-    /^\.(?!claude-)\w+-plugin$|^gemini-extension\.json$|^\.opencode$/.test(name)
+    name !== dirname(manifestFile) &&
+    /^\.\w+-plugin$|^gemini-extension\.json$|^\.opencode$/.test(name)
   );
   return [
-    ...strayMarkdown(source, shared).filter(({ file }) => !inSkill(file)),
-    ...strayJson(dir, parts, shared),
+    ...strayMarkdown(source, shared).filter(({ file, resembles }) =>
+      kinds.includes(resembles) && !inSkill(file)
+    ),
+    ...strayJson(source, parts, shared, format),
   ].filter(({ file }) => !known.has(file));
 }
 
-function strayMarkdown({ dir, manifest }: Source, shared: boolean): StrayPart[] {
+function strayMarkdown({ dir, manifest, manifestFile }: Source, shared: boolean): StrayPart[] {
   return Object.entries(FOLDERS).flatMap(([kind, standard]) => {
     const misspelt = namesIn(dir)
       .filter((name) => name !== standard && [kind, standard].includes(name.toLowerCase()));
     const replaced = kind !== "skill" && manifest[standard] !== undefined;
-    const folders = [standard, `.claude-plugin/${standard}`, ...shared ? [] : misspelt];
+    const folders = [standard, `${dirname(manifestFile)}/${standard}`, ...shared ? [] : misspelt];
     return folders.flatMap((folder) =>
       filesBelow(join(dir, folder)).map((name) => `${folder}/${name}`)
         .filter((file) => looksLikePrompt(dir, file, kind))
         .map((file) => {
           const cause = `It looks like a${kind === "agent" ? "n" : ""} ${kind}, but`;
           if (replaced && folder === standard) {
-            const fix = `Add "./${file}" to "${standard}" in ${MANIFEST}, or remove that field`;
+            const fix = `Add "./${file}" to "${standard}" in ${manifestFile}, or remove that field`;
             return stray(kind, file, fail(`${cause} the manifest's list replaces ${folder}/`, fix));
           }
           const isSkillFile = /^skill\.md$/i.test(basename(file));
@@ -60,31 +69,37 @@ function looksLikePrompt(dir: string, file: string, kind: string): boolean {
   if (/^readme\b|template|example/i.test(name) || !/\.(md|mdx|markdown|txt)$/i.test(name)) {
     return false;
   }
-  if (kind === "command" && file.startsWith(".claude-plugin/")) return true;
+  if (kind === "command" && file.startsWith(".")) return true;
   // Deeper down, or in a folder such as _shared, Markdown is reference material.
   if (kind === "skill" && (file.split("/").length > 3 || /\/[_.]/.test(file))) return false;
   return "description" in readMarkdown(textOf(join(dir, file)) ?? "").fields;
 }
 
-function strayJson(dir: string, parts: readonly Part[], shared: boolean): StrayPart[] {
+function strayJson(
+  { dir, manifestFile }: Source,
+  parts: readonly Part[],
+  shared: boolean,
+  { title, events }: HookFormat,
+): StrayPart[] {
   const read = (file: string): Record<string, unknown> =>
     asObject(tryParseJson(textOf(join(dir, file)) ?? ""));
   const has = (kind: string): boolean => parts.some((part) => part.kind === kind);
   const misplaced = (kind: string, file: string, place: string): StrayPart =>
-    stray(kind, file, fail(`Claude Code reads ${place}, not ${file}`, `Move it to ${place}`));
+    stray(kind, file, fail(`${title} reads ${place}, not ${file}`, `Move it to ${place}`));
 
-  const hookFiles = [".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"];
-  const serverFiles = [".claude-plugin/.mcp.json", ".claude-plugin/mcp.json"];
+  const own = dirname(manifestFile);
+  const hookFiles = [`${own}/hooks.json`, `${own}/hooks/hooks.json`];
+  const serverFiles = [`${own}/.mcp.json`, `${own}/mcp.json`];
   if (!shared && !has("hook")) hookFiles.push("hooks.json", "hooks/hook.json", "hook/hooks.json");
   if (!shared && !has("mcp")) serverFiles.push("mcp.json");
-  const rootManifest = !isFile(join(dir, MANIFEST)) && "name" in read("plugin.json");
+  const rootManifest = !isFile(join(dir, manifestFile)) && "name" in read("plugin.json");
   return [
     ...hookFiles.filter((file) =>
-      Object.keys(asObject(read(file).hooks ?? read(file))).some(ruleOf)
+      Object.keys(asObject(read(file).hooks ?? read(file))).some((key) => events.includes(key))
     )
       .map((file) => misplaced("hook", file, "hooks/hooks.json")),
     ...serverFiles.filter((file) => "mcpServers" in read(file))
       .map((file) => misplaced("mcp", file, ".mcp.json")),
-    ...rootManifest && !shared ? [misplaced("plugin", "plugin.json", MANIFEST)] : [],
+    ...rootManifest && !shared ? [misplaced("plugin", "plugin.json", manifestFile)] : [],
   ];
 }

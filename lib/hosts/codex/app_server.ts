@@ -1,0 +1,76 @@
+import { asObject, asString, type JsonObject } from "../../base/json.ts";
+import { VERSION } from "../../base/version.ts";
+import { MADE_UP_KEY } from "../../model/scripted_model.ts";
+import type { Stage } from "../host.ts";
+import { HostProcess, SessionFailure } from "../host_process.ts";
+import { assignments, homeOf, KEY_VARIABLE } from "./configuration.ts";
+
+/** One `codex app-server`, the process behind Codex's own interfaces, spoken to in JSON-RPC. */
+export class AppServer extends HostProcess {
+  #requests = 0;
+
+  constructor(stage: Stage, settings: JsonObject, env: Record<string, string> = {}) {
+    const home = homeOf(stage.sandbox);
+    Deno.mkdirSync(home, { recursive: true });
+    const args = [...assignments(settings).flatMap((text) => ["-c", text]), "app-server"];
+    super(stage, args, { ...env, CODEX_HOME: home, [KEY_VARIABLE]: MADE_UP_KEY, NO_COLOR: "1" });
+  }
+
+  async greet(): Promise<void> {
+    const clientInfo = { name: "lab", version: VERSION };
+    await this.ask("initialize", { clientInfo, capabilities: { experimentalApi: true } });
+    this.send({ method: "initialized" });
+  }
+
+  /** Sends a request and gives its id. */
+  post(method: string, params: JsonObject): string {
+    const id = `lab-${++this.#requests}`;
+    this.send({ id, method, params });
+    return id;
+  }
+
+  /** Gives the result of a request, or the host's words for refusing it. */
+  async attempt(
+    method: string,
+    params: JsonObject,
+  ): Promise<{ result: JsonObject; error?: string }> {
+    const id = this.post(method, params);
+    const answer = (): JsonObject | undefined => this.events.findLast((event) => event.id === id);
+    await this.until(() => answer() !== undefined, `when asked for ${method}`);
+    const { result, error } = answer() ?? {};
+    return {
+      result: asObject(result),
+      error: error ? asString(asObject(error).message) : undefined,
+    };
+  }
+
+  /** Gives the result of a request that the session cannot do without. */
+  async ask(method: string, params: JsonObject): Promise<JsonObject> {
+    const { result, error } = await this.attempt(method, params);
+    if (error === undefined) return result;
+    throw new SessionFailure(`Codex refused ${method}: ${error}`, { hung: false });
+  }
+
+  /** lab says yes to each approval, as a user would, so that approvals do take place. */
+  protected override receive({ id, method, params }: JsonObject): boolean {
+    if (id === undefined || typeof method !== "string") return true;
+    if (method === "mcpServer/elicitation/request") {
+      const approval = asObject(asObject(params)._meta).codex_approval_kind !== undefined;
+      this.send({
+        id,
+        result: approval ? { action: "accept", content: {} } : { action: "cancel" },
+      });
+    } else if (/^item\/(commandExecution|fileChange)\/requestApproval$/.test(method)) {
+      this.send({ id, result: { decision: "accept" } });
+    } else {
+      this.send({ id, error: { code: -32601, message: "lab does not answer this request" } });
+    }
+    return true;
+  }
+}
+
+/** The parameters of each notification of one kind, with lab's `received_at`. */
+export function notifications(events: readonly JsonObject[], method: string): JsonObject[] {
+  return events.filter((event) => event.method === method)
+    .map(({ params, received_at }) => ({ ...asObject(params), received_at }));
+}

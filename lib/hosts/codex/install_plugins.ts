@@ -1,0 +1,71 @@
+// Codex loads only installed plugins, and runs only hooks that the user has trusted.
+import { join } from "../../deps/path.ts";
+import { isDirectory, namesIn, writeWhole } from "../../base/files.ts";
+import { asObjects, asString, type JsonObject } from "../../base/json.ts";
+import { copyPlugin } from "../../sandbox/copy_plugin.ts";
+import type { Stage, StagedPlugin } from "../host.ts";
+import type { AppServer } from "./app_server.ts";
+import { homeOf } from "./configuration.ts";
+
+export interface Installation {
+  plugin: StagedPlugin;
+  market: string;
+  /** `NAME@MARKET`, as the host calls it. */
+  id: string;
+  /** The host's copy. Absent if the host refused it. */
+  dir?: string;
+  error?: string;
+}
+
+/** Changes the copy that is about to be installed. `place` is the plugin's in the load order. */
+export type Adapt = (dir: string, plugin: StagedPlugin, place: number) => Promise<void>;
+
+/** Each plugin gets a marketplace of its own, so that one name can be installed twice. */
+export async function installPlugins(
+  host: AppServer,
+  { sandbox, plugins }: Stage,
+  adapt?: Adapt,
+): Promise<Installation[]> {
+  const installations: Installation[] = [];
+  for (const [place, plugin] of plugins.entries()) {
+    const { name } = plugin.inventory;
+    const market = place === 0 ? "lab" : `lab-${place + 1}`;
+    const root = join(sandbox.config, "marketplaces", market);
+    await copyPlugin(plugin.dir, join(root, "plugin"));
+    await adapt?.(join(root, "plugin"), plugin, place);
+    const marketplacePath = join(root, ".agents", "plugins", "marketplace.json");
+    const entry = { name, source: { source: "local", path: "./plugin" } };
+    await writeWhole(marketplacePath, JSON.stringify({ name: market, plugins: [entry] }));
+    const { error } = await host.attempt("plugin/install", { marketplacePath, pluginName: name });
+    const versions = join(homeOf(sandbox), "plugins", "cache", market, name);
+    const dir = error
+      ? undefined
+      : namesIn(versions).map((version) => join(versions, version)).find(isDirectory);
+    installations.push({
+      plugin,
+      market,
+      id: `${name}@${market}`,
+      dir,
+      error: error?.replaceAll(`${root}/plugin/`, ""),
+    });
+  }
+  return installations;
+}
+
+/** The host's listing of hooks for the project: `hooks`, `warnings` and `errors`. */
+export async function listHooks(host: AppServer, { sandbox }: Stage): Promise<JsonObject> {
+  return asObjects((await host.ask("hooks/list", { cwds: [sandbox.project] })).data)[0] ?? {};
+}
+
+/** The value of `hooks.state` that a user's review of the listed hooks would leave. */
+export function trustOf(listing: JsonObject): JsonObject {
+  return Object.fromEntries(
+    asObjects(listing.hooks).map(({ key, currentHash }) => {
+      const [entry, content] = asString(currentHash).split("/");
+      return [asString(key), {
+        trusted_hash: entry,
+        ...content ? { trusted_content_hash: content } : {},
+      }];
+    }),
+  );
+}

@@ -1,0 +1,106 @@
+import { asObject, asStrings, type JsonObject, valueAt } from "../../base/json.ts";
+import { type HookFormat, readHookFile } from "../hook_files.ts";
+import type { Supplies } from "../host.ts";
+import {
+  fail,
+  type Finding,
+  type HookPart,
+  type Inventory,
+  numberRepeats,
+  type Part,
+  skip,
+  warn,
+} from "../part.ts";
+import type { Source } from "../plugin_files.ts";
+import { readServerFiles, type ServerReading } from "../server_files.ts";
+import { findStrays } from "../strays.ts";
+import { EVENTS } from "./events.ts";
+import { readForeignParts, setAsideHook } from "./foreign_parts.ts";
+import { configsIn, MANIFEST, readSource } from "./manifest.ts";
+import { readSkills } from "./read_skills.ts";
+
+const HOOK_FORMAT: HookFormat = {
+  title: "Codex",
+  events: Object.keys(EVENTS),
+  keys: ["timeout", "async", "statusMessage", "commandWindows", "additionalContextLimit"],
+};
+
+/** Reads every part of a plugin. A broken file becomes a finding, never an exception. */
+export function inventory(folder: string, supplies: Supplies): Inventory {
+  const source = readSource(folder);
+  const parts = [
+    ...readHooks(source),
+    ...readSkills(source),
+    ...readServerFiles(
+      configsIn(source, "mcpServers"),
+      (name, entry) => readServer(name, entry, supplies),
+    ),
+    ...readForeignParts(source),
+  ];
+  return {
+    name: source.name,
+    dir: source.dir,
+    parts: numberRepeats([...parts, ...findStrays(source, parts, HOOK_FORMAT, ["skill"])]),
+    options: [],
+    dependencies: [],
+  };
+}
+
+function readHooks(source: Source): Part[] {
+  return configsIn(source, "hooks").flatMap((config) =>
+    readHookFile(config, HOOK_FORMAT, source).map((part) => {
+      if (part.kind !== "hook") return part;
+      const entry = asObject(valueAt(config.value, part.path.slice(config.path.length)));
+      return setAsideHook(asCodexRunsIt(part, entry), source);
+    })
+  );
+}
+
+/** Codex passes over Claude Code's `if` and `args` without a word, which changes what runs. */
+function asCodexRunsIt(hook: HookPart, entry: JsonObject): HookPart {
+  const findings = [...hook.findings];
+  if (hook.condition) {
+    findings.push(
+      warn(
+        `Codex ignores "if", so the hook runs for every call that the matcher takes`,
+        "Filter in the hook too",
+      ),
+    );
+  }
+  if (hook.args?.length) {
+    findings.push(
+      warn(
+        `Codex ignores "args", and runs only "${hook.command}"`,
+        `Put the arguments in "command"`,
+      ),
+    );
+  }
+  const brief = hook.event === "SessionEnd" || hook.event === "Interrupt";
+  return {
+    ...hook,
+    findings,
+    condition: undefined,
+    args: undefined,
+    background: entry.async === true && hook.event !== "SessionEnd",
+    timeoutMs: brief ? Math.min(hook.timeoutMs ?? 1000, 3000) : hook.timeoutMs,
+  };
+}
+
+function readServer(name: string, entry: JsonObject, { env }: Supplies): ServerReading {
+  const findings: Finding[] = [];
+  const [placeholder] = /\$\{[^}]+\}/.exec(
+    JSON.stringify([entry.command, entry.args, entry.cwd, entry.env, entry.url]),
+  ) ?? [];
+  if (placeholder) {
+    findings.push(fail(
+      `Codex does not expand ${placeholder} in a server's entry`,
+      placeholder.includes("PLUGIN_ROOT")
+        ? `Write "cwd": "." and paths relative to the plugin, under "mcpServers" in ${MANIFEST}`
+        : `Name the variable in "env_vars", and read it in the server`,
+    ));
+  }
+  const lacks = [...asStrings(entry.env_vars), ...asStrings(entry.bearer_token_env_var)]
+    .filter((variable) => !(variable in env))
+    .map((variable) => skip(`It needs the variable ${variable}`, `Pass --env ${variable}`));
+  return { hostName: name, findings, lacks };
+}

@@ -1,0 +1,133 @@
+// Codex reports what it made of a hook's reply, but not the payload, stdout or stderr, and nothing
+// at all of a background or SessionEnd hook. So the installed copy runs each command through a
+// script that notes these and passes everything on unchanged.
+import { join } from "../../deps/path.ts";
+import { namesIn, statOf, textOf, writeWhole } from "../../base/files.ts";
+import {
+  asArray,
+  asObject,
+  isObject,
+  type JsonObject,
+  tryParseJson,
+  valueAt,
+} from "../../base/json.ts";
+import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import type { StagedPlugin } from "../host.ts";
+import { type HookPart, hooksOf, type OtherPart } from "../part.ts";
+import { readConfig } from "../plugin_files.ts";
+import type { Adapt } from "./install_plugins.ts";
+import { configsIn, readSource } from "./manifest.ts";
+import { shellQuote } from "./tools.ts";
+
+// Through pipes, a child that keeps the hook's output open holds the host up as it would without lab.
+const SCRIPT = `run=$(mktemp -d "$0.runs/$1.XXXXXX") || exit 1
+cat >"$run/stdin"
+{ { "$2" -c "$3" <"$run/stdin" 3>&-; echo $? >"$run/code"; } 2>&1 >&3 | tee "$run/stderr" >&2 3>&-; } 3>&1 | tee "$run/stdout"
+read -r code <"$run/code"
+exit "$code"
+`;
+
+/** Codex gives a server next to no variables. Without these, it would get past the refusing proxy. */
+const FOR_SERVERS = [
+  ...PROXY_VARIABLES,
+  "NO_PROXY",
+  "no_proxy",
+  "NODE_USE_ENV_PROXY",
+  "LAB_SANDBOX",
+  "DENO_NO_UPDATE_CHECK",
+  "NPM_CONFIG_UPDATE_NOTIFIER",
+  "PIP_DISABLE_PIP_VERSION_CHECK",
+];
+
+/** One start of a hook's command. */
+export interface Recording {
+  /** The hook's `labelOf`. */
+  label: string;
+  input: JsonObject;
+  stdout: string;
+  stderr: string;
+  at: number;
+  /** Both are absent if it never ended. */
+  exitCode?: number;
+  endedAt?: number;
+}
+
+export function labelOf(place: number, plugin: StagedPlugin, hook: HookPart): string {
+  return `${place}-${hooksOf(plugin.inventory).indexOf(hook)}`;
+}
+
+function scriptOf(sandbox: Sandbox): string {
+  return join(sandbox.config, "record-hook");
+}
+
+export async function prepareRecorder(sandbox: Sandbox): Promise<Adapt> {
+  const script = scriptOf(sandbox);
+  await writeWhole(script, SCRIPT);
+  await Deno.mkdir(`${script}.runs`);
+  return async (dir, plugin, place) => {
+    await changeHooks(dir, hooksOf(plugin.inventory), (hook) =>
+      // $0 is the shell that the host chose.
+      `sh ${shellQuote(script)} ${labelOf(place, plugin, hook)} "$0" ${shellQuote(hook.command)}`);
+    await keepServersOffline(dir);
+  };
+}
+
+export async function keepServersOffline(dir: string): Promise<void> {
+  for (const { file, path, broken } of configsIn(readSource(dir), "mcpServers")) {
+    if (broken) continue;
+    const { value } = readConfig(dir, file);
+    const config = asObject(valueAt(value, path));
+    for (const entry of Object.values(asObject(config.mcpServers ?? config))) {
+      if (isObject(entry) && entry.command) {
+        entry.env_vars = [...asArray(entry.env_vars), ...FOR_SERVERS];
+      }
+    }
+    await writeWhole(join(dir, file), JSON.stringify(value));
+  }
+}
+
+/** Each entry stays in its place, since the host knows a hook by its position. */
+export async function mute(
+  plugin: StagedPlugin,
+  parts: readonly (HookPart | OtherPart)[],
+): Promise<void> {
+  await changeHooks(plugin.dir, parts.filter((part) => part.kind === "hook"), () => undefined);
+}
+
+/** Gives hooks a new command, or makes them do nothing. Entries that the host refuses are left. */
+async function changeHooks(
+  dir: string,
+  hooks: readonly HookPart[],
+  commandOf: (hook: HookPart) => string | undefined,
+): Promise<void> {
+  for (const [file, ofFile] of Map.groupBy(hooks, (hook) => hook.file)) {
+    const { value, broken } = readConfig(dir, file);
+    if (broken) continue;
+    for (const hook of ofFile) {
+      const entry = asObject(valueAt(value, hook.path));
+      const command = commandOf(hook);
+      if (command === undefined) Object.assign(entry, { type: "command", command: "exit 0" });
+      else if (hook.command.trim() && entry.command === hook.command) entry.command = command;
+    }
+    await writeWhole(join(dir, file), JSON.stringify(value));
+  }
+}
+
+/** Every start so far, the earliest first. */
+export function readRecordings(sandbox: Sandbox): Recording[] {
+  const folder = `${scriptOf(sandbox)}.runs`;
+  return namesIn(folder).map((name) => {
+    const text = (file: string): string => textOf(join(folder, name, file)) ?? "";
+    const time = (file: string): number | undefined =>
+      statOf(join(folder, name, file))?.mtime?.getTime();
+    return {
+      label: name.split(".")[0] ?? "",
+      input: asObject(tryParseJson(text("stdin"))),
+      stdout: text("stdout"),
+      stderr: text("stderr"),
+      at: time("stdin") ?? time(".") ?? 0,
+      ...text("code") ? { exitCode: Number(text("code")), endedAt: time("code") } : {},
+    };
+  }).sort((a, b) => a.at - b.at);
+}

@@ -1,0 +1,72 @@
+import { join } from "../../deps/path.ts";
+import { isFile, statOf } from "../../base/files.ts";
+import { asString, asStrings } from "../../base/json.ts";
+import type { SelfCheck, Stage, StagedPlugin } from "../host.ts";
+import { SessionFailure } from "../host_process.ts";
+import { fail, type Finding, warn } from "../part.ts";
+import { localPath, readConfig, type Source } from "../plugin_files.ts";
+import type { Artifact, PackageFacts, SuiteRules } from "../suite_rules.ts";
+import { AppServer } from "./app_server.ts";
+import { NO_MODEL, offlineSettings } from "./configuration.ts";
+import { installPlugins } from "./install_plugins.ts";
+import { MANIFEST, readSource } from "./manifest.ts";
+
+export const suiteRules: SuiteRules = {
+  takesSettings: false,
+  // A tool is named after its server alone.
+  namespacesTools: false,
+  inspect,
+  faulty: {
+    "broken": { [MANIFEST]: "{" },
+    "unresolvable-import": {
+      [MANIFEST]: JSON.stringify({ name: "lab-faulty", hooks: "./missing.json" }),
+    },
+  },
+  artifact,
+};
+
+function inspect({ dir }: PackageFacts): SelfCheck[] {
+  const check = { id: "metadata", label: "metadata" };
+  const { manifestFile } = readSource(dir);
+  if (!isFile(join(dir, manifestFile))) {
+    return [{ ...check, findings: [fail("There is no manifest", `Add ${MANIFEST}`)] }];
+  }
+  const { value, broken } = readConfig(dir, manifestFile);
+  const findings = broken ? [broken] : ["name", "version"].filter((key) => !value[key])
+    .map((key) => warn(`${manifestFile} has no "${key}"`, "Add it"));
+  return [{ ...check, findings, note: `${asString(value.name)} ${asString(value.version)}` }];
+}
+
+/** Codex has no validator, and goes on without a word past a path that it cannot use. */
+export function checkPaths({ dir, manifest, manifestFile }: Source): Finding[] {
+  return ["skills", "hooks", "mcpServers"].flatMap((field) =>
+    asStrings(manifest[field]).flatMap((path) => {
+      const subject = `"${field}" in ${manifestFile} names "${path}"`;
+      const local = localPath(dir, path);
+      if (local === undefined || !statOf(join(dir, local))) {
+        return [fail(`${subject}, which is not in the plugin`, "Correct the path")];
+      }
+      return path.startsWith("./")
+        ? []
+        : [fail(`${subject}, which Codex ignores`, `Write "./${local}"`)];
+    })
+  );
+}
+
+/** Installs the plugin from a marketplace of its own, and gives the host's copy of it. */
+async function artifact(stage: Stage, plugin: StagedPlugin): Promise<Artifact> {
+  const host = new AppServer(stage, offlineSettings(NO_MODEL));
+  const refused = (words?: string): Artifact => ({
+    finding: fail("The host's installer refuses it", "Mend what the host names", words),
+  });
+  try {
+    await host.greet();
+    const [{ dir, error } = {}] = await installPlugins(host, { ...stage, plugins: [plugin] });
+    return dir ? { dir, note: "installed from a Codex marketplace" } : refused(error);
+  } catch (error) {
+    if (error instanceof SessionFailure) return refused(error.message);
+    throw error;
+  } finally {
+    await host.stop();
+  }
+}
