@@ -1,0 +1,98 @@
+// Waits for the host to load a project's plugins, and says what became of each.
+import { asObject, asObjects, asString, asStrings, type JsonObject } from "../../base/json.ts";
+import { tail, unique } from "../../base/text.ts";
+import type { HostAccount, Loaded, Notice } from "../evidence.ts";
+import type { Session, StagedPlugin } from "../host.ts";
+import type { Finding } from "../part.ts";
+import { INSPECTOR_ID } from "./instrument.ts";
+import { addedTools, listedTools, readJournal } from "./journal.ts";
+import { explainAbsence, explainFailure, explainStall, oddities } from "./load_errors.ts";
+import { logLines } from "./log.ts";
+import { type Server, SessionFailure } from "./server.ts";
+
+/** The tool through which the model calls those that it cannot call by name. */
+export const CODE_TOOL = "execute";
+const DURING = "while it loaded the plugins";
+
+export interface Boot extends Pick<HostAccount, "loaded" | "notices" | "failure"> {
+  /** What the journal gained. */
+  entries: JsonObject[];
+}
+
+export async function boot(
+  server: Server,
+  { sandbox, timeoutMs }: Session,
+  plugins: readonly StagedPlugin[],
+  directory?: string,
+): Promise<Boot> {
+  const [entriesBefore, logBefore] = [readJournal(sandbox).length, server.log.length];
+  const entries = (): JsonObject[] => readJournal(sandbox).slice(entriesBefore);
+  const log = (): string => server.log.slice(logBefore);
+  const limit = (): number => log().includes("loading plugin") ? timeoutMs : server.startMs;
+  const list = async (): Promise<JsonObject[]> =>
+    asObjects((await server.wait(server.send("plugin", { directory }), DURING, limit)).body.data);
+  try {
+    let listed: JsonObject[] = [];
+    await server.until(async () => (listed = await list()).length > 0, DURING, limit);
+    if (!listed.some(({ id }) => id === INSPECTOR_ID)) {
+      const words = logLines(log()).filter(({ level }) => level !== "INFO").map(({ text }) => text);
+      const failure = `OpenCode refused the settings\n${tail(words.join("\n"), 4)}`.trim();
+      return { loaded: {}, notices: [], failure, entries: entries() };
+    }
+    await server.until(() => entries().some(({ type }) => type === "ready"), DURING);
+    // Listing the tools has run every transform, and one that throws disables its plugin.
+    return { ...readListing(plugins, await list(), entries(), log()), entries: entries() };
+  } catch (error) {
+    if (!(error instanceof SessionFailure)) throw error;
+    const stall = explainStall(plugins, entries(), log(), error.message);
+    if (!stall) return { loaded: {}, notices: [], failure: error.message, entries: entries() };
+    const notices = [toNotice(stall.plugin, stall.finding)];
+    return { loaded: { plugins: [] }, notices, failure: stall.failure, entries: entries() };
+  }
+}
+
+function readListing(
+  plugins: readonly StagedPlugin[],
+  listed: readonly JsonObject[],
+  entries: readonly JsonObject[],
+  log: string,
+): Pick<Boot, "loaded" | "notices"> {
+  const notices: Notice[] = [];
+  const active: string[] = [];
+  const ids = new Map<string, string>();
+  const byPlugin = new Map<string, string[]>();
+  for (const [dir, { inventory: { name } }] of new Map(plugins.map((p) => [p.dir, p]))) {
+    const row = listed.find(({ source }) => asObject(source).path === dir);
+    const own = entries.filter((entry) => entry.dir === dir);
+    const { status, error } = asObject(row?.state);
+    if (row?.id) ids.set(name, asString(row.id));
+    if (status === "active" && !own.some(({ type }) => type === "transform-error")) {
+      active.push(name);
+      byPlugin.set(name, unique(addedTools(own).flatMap(({ id }) => id || [])));
+      const times = plugins.filter((plugin) => plugin.dir === dir).length;
+      notices.push(...oddities(dir, times).map((finding) => toNotice(name, finding)));
+    } else {
+      const finding = row ? explainFailure(dir, asString(error), own, log) : explainAbsence(dir);
+      notices.push(toNotice(name, finding));
+    }
+  }
+  const tools = [...listedTools(entries).map(({ id }) => id), CODE_TOOL];
+  const added = addedTools(entries).map(({ id }) => id);
+  // Some of the host's own plugins come after all others.
+  const builtIn = unique([
+    ...asStrings(entries.findLast(({ type }) => type === "ready")?.builtIn),
+    ...tools.filter((id) => !added.includes(id)),
+  ]);
+  const loaded: Loaded = {
+    plugins: active,
+    ids: Object.fromEntries(ids),
+    tools,
+    registered: { builtIn, byPlugin: Object.fromEntries(byPlugin) },
+  };
+  return { loaded, notices };
+}
+
+function toNotice(plugin: string, { status, cause, stderr, fix }: Finding): Notice {
+  const message = [cause, stderr, fix].filter(Boolean).join("\n");
+  return { status: status === "fail" ? status : "warn", plugin, message };
+}

@@ -1,0 +1,55 @@
+// Runs inside OpenCode, as its first plugin. It lists the tools, which no route of the server does.
+import { appendFileSync } from "node:fs";
+import { sharedState } from "./observer.js";
+
+const ID = "lab.inspector";
+const stateAtFirst = sharedState();
+
+function schemaOf({ input }) {
+  try {
+    const standard = input?.["~standard"]?.jsonSchema?.input({ target: "draft-2020-12" });
+    return JSON.parse(JSON.stringify(standard ?? input));
+  } catch {
+    return {};
+  }
+}
+
+export default {
+  id: ID,
+  async setup(context) {
+    const note = (type, fields) => {
+      const line = JSON.stringify({ type, at: Date.now(), ...fields });
+      appendFileSync(context.options.journal, `${line}\n`);
+    };
+    const builtIn = (await context.tool.list()).map(({ id }) => id);
+    // A scripted error stays in place, so retrying would only keep the turn going for minutes.
+    await context.session.hook("retry", (event) => void (event.decision = { retry: false }));
+    // Nothing else in a request tells the scripted model a summary's from a turn's.
+    await context.session.hook("model.request", (event) => {
+      event.headers["x-lab-request-kind"] = event.kind;
+    });
+
+    let stopped = false;
+    async function listWhenAllAreUp() {
+      // The host lists no plugin until every setup has ended.
+      while (!JSON.stringify(await context.plugin.list()).includes(ID)) {
+        if (stopped) return;
+        await new Promise((resolve) => setTimeout(resolve, 25));
+      }
+      const tools = (await context.tool.list()).map((tool) => ({
+        id: tool.id,
+        name: tool.name,
+        namespace: tool.options?.namespace,
+        direct: tool.options?.codemode === false,
+        schema: builtIn.includes(tool.id) ? {} : schemaOf(tool),
+      }));
+      if (sharedState() !== stateAtFirst) note("state");
+      note("ready", { builtIn, tools });
+    }
+    listWhenAllAreUp().catch((error) => note("inspector-error", { error: String(error) }));
+    return () => {
+      stopped = true;
+      note("closed");
+    };
+  },
+};

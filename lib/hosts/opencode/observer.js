@@ -1,0 +1,175 @@
+// Runs inside OpenCode. It stands between the host and one plugin, hands everything on unchanged,
+// and notes in the journal what the plugin registers and how each of its functions ends.
+import { appendFileSync } from "node:fs";
+import process from "node:process";
+
+/** Hooks whose event holds text for the model, and the keys under which that text stands. */
+const WITH_TEXT = /^session\.(prompt|context|title|compaction|generate)$|^tool\.execute\.after$/;
+const TEXT_KEYS = /^(text|content|description|output|message|value|system|messages)$/;
+const MAX_ADDED_LINES = 500;
+/** Errors of these types are slips, never decisions. */
+const SLIPS = ["TypeError", "ReferenceError", "SyntaxError", "RangeError", "URIError"];
+const EFFECT = "effect";
+
+/** What plugins share through the process, as a text that changes when they do. */
+export function sharedState() {
+  return JSON.stringify([Reflect.ownKeys(globalThis).map(String), process.env]);
+}
+
+export async function observe(module, { journal, plugin, dir }) {
+  const note = (type, fields) => {
+    const line = JSON.stringify({ type, plugin, dir, at: Date.now(), ...fields });
+    appendFileSync(journal, `${line}\n`);
+  };
+  const real = module.default;
+  const start = ["effect", "setup"].find((key) => typeof real?.[key] === "function");
+  note("import", {
+    shape: typeof real,
+    keys: Object.keys(Object(real)),
+    functions: Object.keys(module).filter((name) => typeof module[name] === "function"),
+  });
+  if (!start || typeof real !== "object") return real;
+
+  const watch = start === "effect" ? watchEffect(note, await import(EFFECT)) : watchCall(note);
+  return {
+    id: real.id,
+    async setup(context) {
+      const given = watchContext(context, note, watch);
+      const result = await watch({ kind: "setup" }, () => real.setup.call(this, given));
+      if (typeof result === "function") return () => watch({ kind: "cleanup" }, result);
+      if (result) note("returned", { keys: Object.keys(Object(result)) });
+      return result;
+    },
+    ...start === "effect" && {
+      effect(context) {
+        const given = watchContext(context, note, watch);
+        return watch({ kind: "setup" }, () => real.effect.call(this, given));
+      },
+    },
+  };
+}
+
+function describe(error) {
+  const message = String(error?.message ?? error);
+  const slip = SLIPS.includes(error?.name) || error?.syscall !== undefined;
+  return { error: message, slip, stack: String(error?.stack ?? message) };
+}
+
+/** Gives a function that calls `work` between a "begin" and an "end" note. */
+function watchCall(note) {
+  return async (subject, work, changes) => {
+    const call = crypto.randomUUID();
+    note("begin", { ...subject, call });
+    try {
+      const result = await work();
+      note("end", { call, added: await changes?.() });
+      return result;
+    } catch (error) {
+      note("end", { call, ...describe(error) });
+      throw error;
+    }
+  };
+}
+
+/** The same for a plugin whose functions return effects. */
+function watchEffect(note, { Effect, Cause }) {
+  return (subject, work, changes) =>
+    Effect.suspend(() => {
+      const call = crypto.randomUUID();
+      note("begin", { ...subject, call });
+      return Effect.onExit(Effect.suspend(work), ({ cause }) =>
+        Effect.promise(async () => {
+          const ending = cause ? describe(Cause.squash(cause)) : { added: await changes?.() };
+          note("end", { call, ...ending });
+        }));
+    });
+}
+
+function watchContext(context, note, watch) {
+  const given = { ...context };
+  for (const [domain, api] of Object.entries(context)) {
+    if (domain === "options" || !(api?.hook || api?.transform)) continue;
+    given[domain] = { ...api };
+    if (api.hook) {
+      given[domain].hook = (event, handler, ...rest) => {
+        const name = `${domain}.${String(event)}`;
+        note("hook", { name });
+        return api.hook(event, watchHook(name, handler, watch), ...rest);
+      };
+    }
+    if (api.transform) {
+      given[domain].transform = (edit, ...rest) =>
+        api.transform((editor) => {
+          try {
+            return edit(domain === "tool" ? watchTools(editor, note, watch) : editor);
+          } catch (error) {
+            note("transform-error", { name: domain, ...describe(error) });
+            throw error;
+          }
+        }, ...rest);
+    }
+  }
+  if (context.storage) {
+    const set = (...args) => (note("state"), context.storage.set(...args));
+    given.storage = { ...context.storage, set };
+  }
+  return given;
+}
+
+function watchHook(name, handler, watch) {
+  return (event, ...rest) => {
+    const before = linesOfEvent(name, event);
+    const changes = async () => {
+      const [old, now] = await Promise.all([before, linesOfEvent(name, event)]);
+      return [...now.difference(old)].slice(0, MAX_ADDED_LINES);
+    };
+    const subject = { kind: "hook", name, step: event?.id ?? event?.source?.id };
+    return watch(subject, () => handler(event, ...rest), changes);
+  };
+}
+
+/** The lines of an event that the model may come to read. It takes them before it first waits. */
+async function linesOfEvent(name, event) {
+  const lines = new Set();
+  const visited = new Set();
+  const visit = (value, key) => {
+    if (typeof value === "string" && TEXT_KEYS.test(key)) {
+      for (const line of value.split("\n")) if (line.trim()) lines.add(line);
+    }
+    if (!value || typeof value !== "object" || visited.has(value)) return;
+    if (key === "metadata" || ArrayBuffer.isView(value)) return;
+    visited.add(value);
+    for (const [inner, item] of Object.entries(value)) {
+      visit(item, Array.isArray(value) ? key : inner);
+    }
+  };
+  try {
+    if (name === "session.http.request") visit(await event.request.clone().json(), "");
+    else if (WITH_TEXT.test(name)) visit(event, "");
+  } catch {
+    // What a plugin has made unreadable is for the host to complain about.
+  }
+  return lines;
+}
+
+function watchTools(editor, note, watch) {
+  return {
+    ...editor,
+    add(tool, ...rest) {
+      const { name, description, options: { namespace } = {} } = tool;
+      const taken = editor.list().map(({ id }) => id);
+      const added = {};
+      function execute(...args) {
+        const subject = { kind: "tool", name: added.id, step: args[1]?.id };
+        return watch(subject, () => tool.execute(...args));
+      }
+      const runs = typeof tool.execute === "function";
+      const result = editor.add(runs ? { ...tool, execute } : tool, ...rest);
+      added.id = editor.list()
+        .findLast((other) => other.name === name && other.options?.namespace === namespace)?.id;
+      const replaces = taken.includes(added.id);
+      note("tool", { id: added.id, name: String(name), namespace, description, replaces, runs });
+      return result;
+    },
+  };
+}
