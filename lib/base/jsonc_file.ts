@@ -13,6 +13,15 @@ import { LabError, messageOf } from "./lab_error.ts";
 const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_FAULTS = 20;
 
+/** What to do about a symbol that JSON does not have, by its first character. */
+const SYMBOL_FIXES: readonly (readonly [RegExp, string])[] = [
+  [/['‘’“”„]/, "Use straight double quotes"],
+  [/[\s\u200b]/, "Replace the invisible character there with a plain space"],
+  [/`/, "Remove the Markdown fence around the JSON"],
+  [/#/, "Start a comment with //"],
+  [/\p{L}/u, "Put keys and text in double quotes, and write true, false and null in lower case"],
+];
+
 /** A place in a file. Lines and columns count from 1. */
 export interface Position {
   file: string;
@@ -86,16 +95,13 @@ function explainSyntax(
 ): Pick<JsoncFault, "message" | "fix"> {
   const code = printParseErrorCode(error);
   const message = text.trim() ? code.replace(/\B[A-Z]/g, " $&").toLowerCase() : "the file is empty";
-  const fix = code === "InvalidEscapeCharacter"
-    ? "In a path, write / or \\\\ for each \\"
-    : code === "CommaExpected"
-    ? "Put a comma before it"
-    : /['‘’“”„]/.test(text.charAt(offset))
-    ? "Use straight double quotes"
-    : /[^\S \t\r\n]|\u200b/.test(text.charAt(offset))
-    ? "Replace the invisible character there with a plain space"
-    : "Mend the JSON. Comments and trailing commas are fine";
-  return { message, fix };
+  if (code === "InvalidEscapeCharacter") {
+    return { message, fix: "In a path, write / or \\\\ for each \\" };
+  }
+  if (code === "CommaExpected") return { message, fix: "Put a comma before it" };
+  const known = SYMBOL_FIXES.find(([start]) => start.test(text.charAt(offset)));
+  const fix = code === "InvalidSymbol" ? known?.[1] : undefined;
+  return { message, fix: fix ?? "Mend the JSON. Comments and trailing commas are fine" };
 }
 
 /** The text of a file that a user wrote. `what` names its role in errors. */

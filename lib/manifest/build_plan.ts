@@ -1,6 +1,6 @@
 // Decides what a plugin's source needs before a host can load it. Starts and writes nothing.
 import { join } from "../deps/path.ts";
-import { isFile, statOf, textOf } from "../base/files.ts";
+import { isFile, namesIn, statOf, textOf } from "../base/files.ts";
 import { asObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { HOSTS } from "../hosts/table.ts";
 import { ENTRY_HOST, type ManifestPlugin } from "./manifest.ts";
@@ -47,8 +47,8 @@ export function hostsOf(spec: Pick<ManifestPlugin, "hosts" | "build">, dir: stri
 }
 
 /**
- * The file to load, relative to `dir`, whether it exists or not. Absent for a prebuilt plugin that
- * names none and has no root index: how that one fares is for the host to show.
+ * The file to load, relative to `dir`, whether it exists or not. Absent if the manifest names none
+ * and finding it is left to the host, which then shows how the plugin fares for its users.
  */
 export function entryOf({ build, source }: ManifestPlugin, dir: string): string | undefined {
   const { dist = "dist", entry = "index.js" } = build;
@@ -62,7 +62,9 @@ export function entryOf({ build, source }: ManifestPlugin, dir: string): string 
     return build.entry ? found(tidy(entry)) ?? compiled : found(...ROOT_INDEXES);
   }
   if (build.dist ?? build.entry) return compiled;
-  return found(compiled, ...ROOT_INDEXES) ?? compiled;
+  const hasOwnWay = readPackage(dir).exports !== undefined ||
+    namesIn(dir).some((name) => /^(index|server)\.[cm]?[jt]sx?$/.test(name));
+  return found(compiled, ...ROOT_INDEXES) ?? (hasOwnWay ? undefined : compiled);
 }
 
 /** The folder's package.json; empty if there is none that can be read. */

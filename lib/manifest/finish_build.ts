@@ -1,12 +1,13 @@
 // Turns a copy of a plugin's source into a folder that its hosts can load.
 import { join } from "../deps/path.ts";
-import { filesBelow, isFile, removeTree } from "../base/files.ts";
+import { filesBelow, isFile } from "../base/files.ts";
 import { LabError } from "../base/lab_error.ts";
 import { quoteAll } from "../base/text.ts";
 import type { BuildRecord } from "./build_cache.ts";
 import { entryOf, hostsOf, planBuild, ROOT_INDEXES } from "./build_plan.ts";
 import { type BuildOptions, runStep } from "./build_step.ts";
 import { ENTRY_HOST, type ManifestPlugin } from "./manifest.ts";
+import { writeShim } from "./shim.ts";
 
 /** Installs, builds and writes the shim, all in `dir`. */
 export async function finishBuild(
@@ -51,13 +52,4 @@ export function describeBuild(spec: ManifestPlugin, dir: string): BuildRecord {
       ? "Set build.entry to the file to load, relative to the plugin's root"
       : "Set build.command, build.dist and build.entry; for a prebuilt plugin, build.rootEntry",
   );
-}
-
-/** OpenCode 2.2.5 passes over a package's `main` in silence. A root index loads on every version. */
-async function writeShim(dir: string, entry: string): Promise<void> {
-  const path = join(dir, "index.ts");
-  const from = JSON.stringify(`./${entry}`);
-  // If it is a link, writing would change its target.
-  await removeTree(path);
-  await Deno.writeTextFile(path, `export * from ${from};\nexport { default } from ${from};\n`);
 }

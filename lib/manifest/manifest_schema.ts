@@ -1,10 +1,9 @@
 // The manifest as it is written. Each message says what is "expected", from which the fix is made.
 import { z } from "../deps/zod.ts";
-import { unique } from "../base/text.ts";
 import { HOSTS } from "../hosts/table.ts";
 import { ENTRY_HOST } from "./manifest.ts";
 
-export const HOST_IDS: string[] = unique([...HOSTS.map(({ id }) => id), ENTRY_HOST]).sort();
+export const HOST_IDS: string[] = HOSTS.map(({ id }) => id);
 
 const text = z.string().regex(/\S/, "expected some text");
 const texts = z.array(text);
