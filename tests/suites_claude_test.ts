@@ -106,12 +106,12 @@ Deno.test("a manifest supplies a plugin's variables, options, scenarios, budget 
   const files = plugin(
     hooks({
       SessionStart: [always('echo "$GREETING $CLAUDE_PLUGIN_OPTION_TEAM $API_TOKEN"')],
-      Stop: [always('echo "$API_TOKEN" >&2; exit 1')],
+      Stop: [always('echo "$API_TOKEN $PLAIN" >&2; exit 1')],
     }),
     options,
   );
   const spec = {
-    env: { GREETING: "Hello", API_TOKEN: "${PLANTED}" },
+    env: { GREETING: "Hello", API_TOKEN: "${PLANTED}", PLAIN: "${MY_SECRET}" },
     options: { team: "red" },
     scenarios: ["greets.json"],
     tokenBudget: 5,
@@ -125,7 +125,7 @@ Deno.test("a manifest supplies a plugin's variables, options, scenarios, budget 
     "greets.json": { turns: [{ prompt: "Hi", expect: { reached: "Hello blue" } }] },
   });
   const report = await runSuites(box, ["--env", "OTHER_KEY=planted-by-flag"], {
-    env: { PLANTED: "planted-value" },
+    env: { PLANTED: "planted-value", MY_SECRET: "planted-secret" },
   });
   report.expectFailures({ "plugin:budget p": /over its budget of 5/ });
   report.expect("scenario:greets", "pass");

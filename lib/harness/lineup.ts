@@ -1,6 +1,7 @@
 // What a run is about: the plugins, built and ready, their configurations, and the hosts for them.
 import { resolve } from "../deps/path.ts";
 import { LabError } from "../base/lab_error.ts";
+import { secretValues } from "../base/secrets.ts";
 import { unique } from "../base/text.ts";
 import type { HostProgram } from "../hosts/host.ts";
 import { locateHost } from "../hosts/locate.ts";
@@ -91,7 +92,13 @@ export async function lineUpManifest(
   }
   const known = [plugins.flatMap(({ hosts }) => hosts), asked, Object.keys(manifest.versions)];
   const hosts = known.find((ids) => ids.length > 0) ?? ["opencode"];
-  return await complete({ manifest, plugins, configs }, hosts, options);
+  // A manifest may hand on a secret variable under an innocent name.
+  const expanded = JSON.stringify(manifest);
+  const used = secretValues(Deno.env.toObject()).filter((value) =>
+    expanded.includes(JSON.stringify(value).slice(1, -1))
+  );
+  const secrets = [...options.secrets ?? [], ...used];
+  return await complete({ manifest, plugins, configs }, hosts, { ...options, secrets });
 }
 
 function askedHosts({ hosts = [] }: LineupOptions): string[] {

@@ -4,9 +4,11 @@ import { LabError } from "../base/lab_error.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { unique } from "../base/text.ts";
 import { claude } from "./claude/mod.ts";
+import { codex } from "./codex/mod.ts";
+import { opencode } from "./opencode/mod.ts";
 import type { Host } from "./host.ts";
 
-export const HOSTS: readonly Host[] = [claude];
+export const HOSTS: readonly Host[] = [claude, codex, opencode];
 
 /** A host, and the exact version if one was asked for. */
 export interface HostChoice {

@@ -1,5 +1,6 @@
 import { mapStrings } from "../../base/json.ts";
 import { fail, type Finding, skip } from "../../hosts/part.ts";
+import { removeShim } from "../../manifest/shim.ts";
 import { openStage } from "../../run/setup.ts";
 import { checkPlugin } from "../check_plugin.ts";
 import { gather } from "../gather.ts";
@@ -20,6 +21,8 @@ export function artifactJob(lineup: Lineup, pair: Group): Job {
     const source = setupOf(lineup, pair);
     const built = pair.plugins[0]!;
     await using stage = await openStage(source);
+    // lab's shim is not the author's, and would make a package load that does not for its users.
+    if (built.shim) await removeShim(stage.plugins[0]!.dir);
     const artifact = await source.program.host.suites.artifact(stage, stage.plugins[0]!);
     if ("finding" in artifact) {
       const unpacked = skip("There is no artifact", "Mend what artifact.pack reports");
