@@ -39,7 +39,9 @@ export async function boot(
       const failure = `OpenCode refused the settings\n${tail(words.join("\n"), 4)}`.trim();
       return { loaded: {}, notices: [], failure, entries: entries() };
     }
-    await server.until(() => entries().some(({ type }) => type === "ready"), DURING);
+    const ready = (): JsonObject | undefined => entries().find(({ type }) => type === "ready");
+    await server.until(() => ready() !== undefined, DURING);
+    if (ready()?.error) throw new SessionFailure(`Cannot list OpenCode's tools: ${ready()?.error}`);
     // Listing the tools has run every transform, and one that throws disables its plugin.
     return { ...readListing(plugins, await list(), entries(), log()), entries: entries() };
   } catch (error) {
@@ -57,7 +59,7 @@ function readListing(
   entries: readonly JsonObject[],
   log: string,
 ): Pick<Boot, "loaded" | "notices"> {
-  const notices: Notice[] = [];
+  const notices = skippedSettings(log);
   const active: string[] = [];
   const ids = new Map<string, string>();
   const byPlugin = new Map<string, string[]>();
@@ -92,7 +94,19 @@ function readListing(
   return { loaded, notices };
 }
 
+/** The host drops a setting of the wrong form, and says so only in its log. */
+function skippedSettings(log: string): Notice[] {
+  const keys = logLines(log).map(({ fields }) => fields)
+    .filter(({ message, kind }) => message?.startsWith("configuration ") && kind === "invalid")
+    .map(({ path = "" }) => path.replace(/^\$\./, ""));
+  return unique(keys).map((key) => ({
+    status: "warn",
+    message: `OpenCode ignored the setting "${key}", whose value has the wrong form`,
+    fix: "Mend it in the config's settings or template",
+  }));
+}
+
 function toNotice(plugin: string, { status, cause, stderr, fix }: Finding): Notice {
-  const message = [cause, stderr, fix].filter(Boolean).join("\n");
-  return { status: status === "fail" ? status : "warn", plugin, message };
+  const message = [cause, stderr].filter(Boolean).join("\n");
+  return { status: status === "fail" ? status : "warn", plugin, message, fix };
 }

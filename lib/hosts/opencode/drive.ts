@@ -9,6 +9,7 @@ import { boot, CODE_TOOL } from "./boot.ts";
 import { configure, pluginEntries } from "./config.ts";
 import { instrument, restoreNames } from "./instrument.ts";
 import { type Invocation, invocationsIn, isRefusal, readJournal } from "./journal.ts";
+import { logLines } from "./log.ts";
 import { type Answer, Server, SessionFailure } from "./server.ts";
 import { endingOf, messagesOf, settleSteps } from "./transcript.ts";
 
@@ -32,6 +33,7 @@ export async function drive(session: Session): Promise<HostAccount> {
     failure = driver.blame(error.message);
   }
   await driver.close(failure !== undefined);
+  dropOwnDownloads(session, driver.servers.at(-1)?.log ?? "");
   const { notices, turns, shutdown, servers } = driver;
   return {
     loaded,
@@ -45,6 +47,17 @@ export async function drive(session: Session): Promise<HostAccount> {
     log: servers.at(-1)?.log ?? "",
     stderr: servers.map(({ output }) => output).join(""),
   };
+}
+
+/** Without `rg` on PATH, the host's search tools try to fetch it. That is not the plugin's doing. */
+function dropOwnDownloads({ sandbox: { outbound } }: Session, log: string): void {
+  for (const { fields } of logLines(log)) {
+    if (fields.message !== "downloading ripgrep") continue;
+    const own = `${URL.parse(fields.url ?? "")?.hostname}:443`;
+    const since = Date.parse(fields.timestamp ?? "");
+    const index = outbound.findIndex(({ target, at }) => target === own && at >= since);
+    if (index !== -1) outbound.splice(index, 1);
+  }
 }
 
 class Driver implements AsyncDisposable {
@@ -164,7 +177,6 @@ class Driver implements AsyncDisposable {
   async #submit({ prompt, hostOptions = {} }: DerivedTurn): Promise<Answer> {
     const post = (route: string, body: JsonObject): Promise<Answer> =>
       this.#server.send(`session/${this.#id}/${route}`, { body });
-    if (hostOptions.action === "fork") return await post("fork", {});
     if (hostOptions.action === "generate") return await post("generate", { prompt });
     const [, name, text = ""] = /^\/(\S+)\s*(.*)$/s.exec(prompt) ?? [];
     if (name === "compact") return await post("compact", {});

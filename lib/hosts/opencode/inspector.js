@@ -14,6 +14,16 @@ function schemaOf({ input }) {
   }
 }
 
+/** The host says only how many syntax errors there are. Its bundler says where, and runs nothing. */
+async function syntaxErrors(entry) {
+  const options = { entrypoints: [entry], target: "bun", packages: "external", throw: false };
+  const { logs = [] } = await globalThis.Bun.build(options).catch(() => ({}));
+  return logs.filter(({ level, position }) => level === "error" && position).slice(0, 3)
+    .map(({ message, position: { file, line, column } }) =>
+      `${file}:${line}:${column}: ${message}`
+    );
+}
+
 export default {
   id: ID,
   async setup(context) {
@@ -32,9 +42,14 @@ export default {
     let stopped = false;
     async function listWhenAllAreUp() {
       // The host lists no plugin until every setup has ended.
-      while (!JSON.stringify(await context.plugin.list()).includes(ID)) {
+      let plugins;
+      while (!(plugins = (await context.plugin.list()).data).some(({ id }) => id === ID)) {
         if (stopped) return;
         await new Promise((resolve) => setTimeout(resolve, 25));
+      }
+      for (const { id, source: { path: dir } } of plugins) {
+        const entry = context.options.entries[dir];
+        if (!id && entry) note("syntax", { dir, errors: await syntaxErrors(entry) });
       }
       const tools = (await context.tool.list()).map((tool) => ({
         id: tool.id,
@@ -46,7 +61,7 @@ export default {
       if (sharedState() !== stateAtFirst) note("state");
       note("ready", { builtIn, tools });
     }
-    listWhenAllAreUp().catch((error) => note("inspector-error", { error: String(error) }));
+    listWhenAllAreUp().catch((error) => note("ready", { error: String(error) }));
     return () => {
       stopped = true;
       note("closed");

@@ -23,6 +23,7 @@ export async function instrument(
   const journal = journalPath(sandbox);
   await writeWhole(join(folder, "index.js"), inspector);
   await writeWhole(join(folder, "observer.js"), observer);
+  const entries: Record<string, string> = {};
   await using stack = new AsyncDisposableStack();
   for (const [dir, plugin] of new Map(plugins.map((p) => [p.dir, p.inventory.name]))) {
     const entry = findEntry(dir);
@@ -30,6 +31,7 @@ export async function instrument(
     const path = join(dir, entry);
     const moved = path.slice(0, path.length - extname(path).length) + MOVED + extname(path);
     await Deno.rename(path, moved);
+    entries[dir] = moved;
     // A plugin may have removed its own files.
     stack.defer(() => Deno.rename(moved, path).catch(() => {}));
     const real = JSON.stringify(`./${basename(moved)}`);
@@ -45,7 +47,7 @@ export async function instrument(
   }
   const held = stack.move();
   return {
-    inspector: { package: folder, options: { journal } },
+    inspector: { package: folder, options: { journal, entries } },
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };
 }

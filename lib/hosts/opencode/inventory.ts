@@ -20,7 +20,6 @@ const BASIC_TOOLS: DerivedTurn = {
 /** Turns that only some hooks need. One is played if the code holds the hook's name in quotes. */
 const RARE_TURNS: Record<string, DerivedTurn> = {
   generate: { prompt: "Sum this up.", hostOptions: { action: "generate" } },
-  fork: { prompt: "Fork the session.", hostOptions: { action: "fork" } },
   retry: { prompt: "Meet an error.", steps: [{ error: 400 }] },
   compaction: { prompt: "/compact" },
 };

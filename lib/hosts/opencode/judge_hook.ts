@@ -1,5 +1,5 @@
 import { closest } from "../../base/suggest.ts";
-import { comparable, count, excerpt } from "../../base/text.ts";
+import { comparable, count, excerpt, unique } from "../../base/text.ts";
 import type { Evidence } from "../evidence.ts";
 import {
   type Fact,
@@ -15,7 +15,9 @@ import {
 import { type Invocation, isRefusal } from "./journal.ts";
 import { trace } from "./load_errors.ts";
 
-/** The hooks of OpenCode 2.2.5 that a session on the scripted model can reach. */
+/** The release whose hooks are listed here. */
+const HOOKS_OF = "2.2.5";
+/** The hooks that a session on the scripted model can reach. */
 const TRIGGERED = [
   "session.prompt",
   "session.context",
@@ -25,7 +27,6 @@ const TRIGGERED = [
   "session.http.response",
   "session.compaction",
   "session.generate",
-  "session.fork",
   "session.retry",
   "session.experimental.idle",
   "tool.execute.before",
@@ -46,7 +47,7 @@ export function judgeHook(name: string, observed: readonly HookCalls[]): Verdict
   const calls = observed.flatMap(({ calls }) => calls);
   const loaded = seen();
   if (calls.length === 0) {
-    const finding = explainSilence(name);
+    const finding = explainSilence(name, observed[0]?.run.host.version);
     const ran = finding.status === "fail" ? missed("no such hook") : unseen("never triggered");
     return { facts: { loaded, ran, reached: unseen("it did not run") }, findings: [finding] };
   }
@@ -78,7 +79,7 @@ export function judgeHook(name: string, observed: readonly HookCalls[]): Verdict
   return { facts: { loaded, ran, reached }, findings };
 }
 
-function explainSilence(name: string): Finding {
+function explainSilence(name: string, version?: string): Finding {
   if (OUT_OF_REACH.test(name)) {
     return skip("Only a real provider triggers it", "Try it in: lab sandbox --host opencode");
   }
@@ -88,6 +89,12 @@ function explainSilence(name: string): Finding {
   const event = name.slice(name.indexOf(".") + 1);
   const near = TRIGGERED.find((known) => known === event || known.endsWith(`.${event}`)) ??
     closest(name, TRIGGERED);
+  if (name === "session.fork" || (!near && version !== HOOKS_OF)) {
+    return warn(
+      `OpenCode ${HOOKS_OF} has no hook ${spell(name)}, and this session did not call it`,
+      "Check that the version of OpenCode which your users run has it",
+    );
+  }
   return fail(
     `OpenCode has no hook ${spell(name)}. It takes any name without a word, and never calls it`,
     near ? `Did you mean ${spell(near)}?` : `Use one of: ${TRIGGERED.join(", ")}`,
@@ -107,8 +114,12 @@ function judgeText(observed: readonly HookCalls[]): { fact: Fact; finding?: Find
   }
   const arrived = heard.some(({ run, calls }) => {
     const sent = run.requests.map(({ text }) => comparable(text));
-    const lines = new Set(calls.flatMap(({ added }) => added.map(comparable)));
-    return [...lines].some((line) => sent.some((text) => text.includes(line)));
+    // A request's text leaves out the tools' schemas, which a hook may change too.
+    const schemas = run.requests.map(({ body }) => JSON.stringify(body.tools ?? []));
+    return unique(calls.flatMap(({ added }) => added)).some((line) =>
+      sent.some((text) => text.includes(comparable(line))) ||
+      schemas.some((json) => json.includes(JSON.stringify(line).slice(1, -1)))
+    );
   });
   if (arrived) return { fact: seen() };
   return {

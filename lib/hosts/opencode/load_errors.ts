@@ -80,7 +80,8 @@ export function explainFailure(
     return explainShape(dir, entries.find(({ type }) => type === "import") ?? {});
   }
   const logged = logLines(log).findLast(({ fields }) => fields.target === dir && fields.cause);
-  return explainImport(dir, logged?.fields.cause ?? error);
+  const places = asStrings(entries.find(({ type }) => type === "syntax")?.errors);
+  return explainImport(dir, logged?.fields.cause ?? error, places);
 }
 
 function explainShape(dir: string, { shape, keys, functions }: JsonObject): Finding {
@@ -100,12 +101,12 @@ function explainShape(dir: string, { shape, keys, functions }: JsonObject): Find
   return fail(cause + rival, `Write ${SHAPE}`);
 }
 
-function explainImport(dir: string, cause: string): Finding {
+function explainImport(dir: string, cause: string, places: readonly string[]): Finding {
   const words = trace(cause.replace(/^Cause\(\[(Die|Fail)\(|\)\]\)$/g, ""));
   const missing = /Cannot find (?:module|package) ['"]([^'"]+)['"]/.exec(cause)?.[1];
   if (missing === undefined) {
     return /BuildMessage|SyntaxError|errors? building/.test(cause)
-      ? fail("Its code does not parse", "Mend the syntax error", words)
+      ? fail("Its code does not parse", "Mend the syntax error", trace(places.join("\n")) || words)
       : fail("Importing it threw", `Mend the code that runs on import. ${SUPPLY}`, words);
   }
   if (missing.startsWith(OLD_SDK)) {

@@ -156,7 +156,8 @@ function watchTools(editor, note, watch) {
   return {
     ...editor,
     add(tool, ...rest) {
-      const { name, description, options: { namespace } = {} } = tool;
+      const { name, description } = tool;
+      const namespace = tool.options?.namespace;
       const taken = editor.list().map(({ id }) => id);
       const added = {};
       function execute(...args) {
