@@ -61,7 +61,8 @@ function standingOf(hook: HookPart, observed: Observations): Standing {
   if (live.length > 0) return { loaded: seen(), plan, live, obstacles: [] };
   if (faults.length > 0 || (listed && !isListed && !hook.owner)) {
     const unexplained = fail("The host did not load it", `Mend the other failures in ${hook.file}`);
-    const obstacles = faults.length > 0 ? faults : [unexplained];
+    const [mismatch = unexplained] = plan.findings.filter(isFailure);
+    const obstacles = faults.length > 0 ? faults : [mismatch];
     return { loaded: missed("not loaded"), plan, live, obstacles };
   }
   const obstacles = plan.findings.filter(isFailure);

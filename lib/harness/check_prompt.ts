@@ -77,6 +77,10 @@ function ownFindings({ file, findings }: PromptPart, observed: Observations): Fi
   const logged = notices.filter((notice) => notice !== unparsed)
     .map(({ message }) => warn(message, "Correct the frontmatter"));
   if (!unparsed) return [...findings, ...logged];
+  if (unparsed.fix) {
+    const known = findings.some(({ status }) => status === "fail");
+    return [...known ? [] : [fail(unparsed.message, unparsed.fix)], ...findings, ...logged];
+  }
   const cause = findings.find(isYaml)?.cause ?? unparsed.message;
   return [
     fail(`${cause}. The host drops all its keys`, "Mend the YAML, and quote values with a colon"),

@@ -60,7 +60,10 @@ export function findScriptDefect(
   { host, plugin }: Observations,
 ): Finding | undefined {
   const { files, script, unquoted, relative } = readCommandLine(command, host.rootVariables);
-  const root = `\${${host.rootVariables[0]}}`;
+  const written = /\w*PLUGIN_ROOT/.exec(command.command)?.[0];
+  const root = `\${${
+    host.rootVariables.find((name) => name === written) ?? host.rootVariables[0]
+  }}`;
   const end = tail(stderr);
   if (unquoted || SPLIT_PATH.test(stderr)) {
     return fail(

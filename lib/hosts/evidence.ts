@@ -52,6 +52,8 @@ export interface Notice {
   plugin?: string;
   /** Relative to the plugin. */
   file?: string;
+  /** What to do, if the message does not make it plain. */
+  fix?: string;
 }
 
 /** One occurrence of a hook event. */

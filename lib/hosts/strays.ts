@@ -39,15 +39,20 @@ function strayMarkdown({ dir, manifest, manifestFile }: Source, shared: boolean)
   return Object.entries(FOLDERS).flatMap(([kind, standard]) => {
     const misspelt = namesIn(dir)
       .filter((name) => name !== standard && [kind, standard].includes(name.toLowerCase()));
-    const replaced = kind !== "skill" && manifest[standard] !== undefined;
+    // Skills that are in their place and were not read lost out to the manifest too.
+    const replaced = (file: string): boolean =>
+      manifest[standard] !== undefined &&
+      (kind !== "skill" || /^skills\/[^/]+\/SKILL\.md$/.test(file));
     const folders = [standard, `${dirname(manifestFile)}/${standard}`, ...shared ? [] : misspelt];
     return folders.flatMap((folder) =>
       filesBelow(join(dir, folder)).map((name) => `${folder}/${name}`)
         .filter((file) => looksLikePrompt(dir, file, kind))
         .map((file) => {
           const cause = `It looks like a${kind === "agent" ? "n" : ""} ${kind}, but`;
-          if (replaced && folder === standard) {
-            const fix = `Add "./${file}" to "${standard}" in ${manifestFile}, or remove that field`;
+          if (replaced(file) && folder === standard) {
+            const fix = `Add "./${
+              kind === "skill" ? folder : file
+            }" to "${standard}" in ${manifestFile}, or remove that field`;
             return stray(kind, file, fail(`${cause} the manifest's list replaces ${folder}/`, fix));
           }
           const isSkillFile = /^skill\.md$/i.test(basename(file));

@@ -6,20 +6,12 @@ import { secretValues } from "../../base/secrets.ts";
 import { unique } from "../../base/text.ts";
 import { MADE_UP_KEY } from "../../model/scripted_model.ts";
 import { copyPlugin } from "../../sandbox/copy_plugin.ts";
-import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
 import type { ByHand, FrontmatterCheck, Opening, Visit } from "../by_hand.ts";
 import type { StagedPlugin } from "../host.ts";
 import { SessionFailure } from "../host_process.ts";
-import { AppServer } from "./app_server.ts";
-import {
-  assignments,
-  CONTAINED,
-  homeOf,
-  KEY_VARIABLE,
-  NO_MODEL,
-  offlineSettings,
-} from "./configuration.ts";
-import { installPlugins, listHooks, trustOf } from "./install_plugins.ts";
+import type { AppServer } from "./app_server.ts";
+import { assignments, CONTAINED, homeOf, KEY_VARIABLE, offlineSettings } from "./configuration.ts";
+import { installPlugins, listHooks, trustOf, withInstaller } from "./install_plugins.ts";
 import { inventory } from "./inventory.ts";
 import { findLogin } from "./login.ts";
 import { keepServersOffline } from "./recorder.ts";
@@ -94,14 +86,7 @@ async function lendPlugins(
   plugins: StagedPlugin[],
   warnings: string[],
 ): Promise<JsonObject> {
-  // This start only installs, so its catalogue sync is sent nowhere.
-  const host = new AppServer(
-    stage,
-    offlineSettings(NO_MODEL),
-    Object.fromEntries(PROXY_VARIABLES.map((name) => [name, NO_MODEL])),
-  );
-  try {
-    await host.greet();
+  const lend = async (host: AppServer): Promise<JsonObject> => {
     const installations = await installPlugins(
       host,
       { ...stage, plugins },
@@ -119,13 +104,14 @@ async function lendPlugins(
       enabled[id] = { enabled: true };
     }
     return { plugins: enabled, hooks: { state: trustOf(await listHooks(host, stage)) } };
+  };
+  try {
+    return await withInstaller(stage, lend);
   } catch (cause) {
     if (!(cause instanceof SessionFailure)) throw cause;
     throw new LabError(`Cannot install the plugins: ${cause.message}`, "Run lab test on each", {
       cause,
     });
-  } finally {
-    await host.stop();
   }
 }
 
@@ -139,7 +125,7 @@ function checkFrontmatter(visit: Visit, { args }: Opening): FrontmatterCheck {
     join(folder.project, ".codex"),
   ];
   return {
-    args: [...args, "exec", "--json", "Reply with OK."],
+    args: [...args, "--disable", "hooks", "exec", "--json", "Reply with OK."],
     read(stdout: string): ReturnType<FrontmatterCheck["read"]> {
       const failed = stdout.split("\n").map((line) => asObject(tryParseJson(line))).find((
         { type },

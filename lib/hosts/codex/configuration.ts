@@ -5,9 +5,6 @@ import { type Sandbox, STAGE_FOLDER } from "../../sandbox/sandbox.ts";
 /** The variable from which Codex takes the key of lab's model provider. */
 export const KEY_VARIABLE = "LAB_CODEX_KEY";
 
-/** For a start in which no turn is played. Nothing listens there. */
-export const NO_MODEL = "http://127.0.0.1:9";
-
 /** Codex runs its own copy of a plugin, in its home, so that is where the space must be. */
 export function homeOf(sandbox: Sandbox): string {
   return join(sandbox.config, STAGE_FOLDER);

@@ -16,6 +16,8 @@ import { settleSteps } from "./settle_steps.ts";
 const MAX_CONTINUATIONS = 8;
 /** Codex's command sandbox cannot start in many containers and CI machines. Approvals stay on. */
 const PERMISSIONS = { approvalPolicy: "untrusted", sandbox: "danger-full-access" };
+/** By default Codex refuses a fourth subagent, and a scenario may ask for more. */
+const MANY_AGENTS = { agents: { max_concurrent_threads_per_session: 32 } };
 
 /** Plays a session in as few processes as it allows: one, unless a turn asks for a restart. */
 export async function drive(session: Session): Promise<HostAccount> {
@@ -93,16 +95,18 @@ class Driver {
 
   async #start(): Promise<void> {
     const { model } = this.#session;
-    this.hosts.push(new AppServer(this.#session, offlineSettings(model.url)));
+    this.hosts.push(
+      new AppServer(this.#session, { ...offlineSettings(model.url), ...MANY_AGENTS }),
+    );
     model.onInterrupt = () => this.#interrupt();
     await this.#host.greet();
   }
 
   async #install(): Promise<Installation[]> {
     const session = this.#session;
-    const { loaded, sandbox } = session;
+    const { loaded } = session;
     const host = this.#host;
-    const installations = await installPlugins(host, session, await prepareRecorder(sandbox));
+    const installations = await installPlugins(host, session, await prepareRecorder(session));
     for (const { plugin, error } of installations) {
       if (error) {
         this.notices.push({
@@ -207,8 +211,8 @@ class Driver {
     this.notices.push({
       status: "fail",
       plugin: this.hooks.find(({ entry }) => entry.displayOrder === displayOrder)?.plugin,
-      message:
-        "A Stop hook blocks every time, so Codex would never end a turn. It must let go when stop_hook_active is true",
+      message: "A Stop hook blocks every time, so Codex would never end a turn",
+      fix: "Let it stop when stop_hook_active is true",
     });
   }
 
@@ -244,7 +248,8 @@ class Driver {
         status: "fail",
         plugin,
         message:
-          "It changed its own folder, so Codex no longer trusts its hooks and skips them without a word. It must write to $PLUGIN_DATA instead",
+          "It changed its own folder, so Codex no longer trusts its hooks and stops running them",
+        fix: "Write to $PLUGIN_DATA instead",
       });
     }
   }

@@ -39,6 +39,8 @@ export const EVENTS: Readonly<Record<string, EventRule>> = {
   PreCompact: { subject: "trigger", values: ["manual", "auto"] },
   PostCompact: { subject: "trigger", values: ["manual", "auto"] },
   Stop: { blocks: true, plain: "error" },
+  PreModelRequest: {},
+  PostModelRequest: {},
   Interrupt: { plain: "error" },
 };
 

@@ -12,7 +12,7 @@ import {
 } from "../hook_planning.ts";
 import type { HookPlan } from "../host.ts";
 import { inventSubject } from "../matcher.ts";
-import type { DerivedTurn, HookPart, Inventory, Trigger } from "../part.ts";
+import { type DerivedTurn, type HookPart, type Inventory, type Trigger, warn } from "../part.ts";
 import { fits, isToolEvent, ruleOf } from "./events.ts";
 import { BUILT_IN_TOOLS, mcpToolName, SPAWN } from "./tools.ts";
 
@@ -68,10 +68,14 @@ function planToolHook(hook: HookPart, loaded: Loaded): HookPlan {
   if (own.some((tool) => tool.hostName === subject && !tool.readOnly)) {
     reason = `${subject} is not marked read-only`;
   }
+  const finding = subject !== "spawn_agent" ? undefined : warn(
+    `The matcher "${hook.matcher}" misses the subagents of Codex's current models`,
+    `Add "${SPAWN}" to it, or hook SubagentStart`,
+  );
   return {
     findings: misspelt(hook, [...tools, "Write", "Edit", "Agent"]),
     trigger: choose(hook, fitting.flatMap((tool) => toolTrigger(hook.event, tool, own) ?? [])),
-    replay: { reason, subject },
+    replay: { reason, subject, finding },
   };
 }
 

@@ -29,12 +29,17 @@ export function readReply({ event, background }: HookPart, run: HookRun): HookRe
     } else if (isObject(json)) readJson(reply, json);
     else if (stdout && rule.plain === "context") reply.context.push(stdout);
     else if (stdout) reply.note = `plain output on ${event} does not go to the model`;
-  } else if (run.exitCode === 2 && rule.blocks && stderr) {
+  } else if (run.exitCode === 2 && (run.taken?.blocked ?? (rule.blocks && stderr))) {
     Object.assign(reply, { blocked: true, reason: stderr });
   } else if (run.exitCode === 2) {
     reply.error = rule.blocks
       ? "It exited 2 with no reason on stderr, which the host takes for an error and not a block"
       : `It exited 2, but ${event} cannot be blocked that way`;
+  } else if (run.rejection?.includes("hook approval required")) {
+    reply.findings.push(fail(
+      "Codex refused to run it: the plugin's files had changed since its hooks were trusted",
+      "Write to $PLUGIN_DATA, never into the plugin's own folder",
+    ));
   } else if (run.exitCode !== 0) {
     reply.error = run.exitCode === undefined
       ? `It failed: ${run.rejection ?? "it gave no exit code"}`

@@ -99,7 +99,7 @@ export function readHookRuns(
 /** Takes out the earliest report that can be this run's: of the same thread and tool call. */
 function takeReport(reports: JsonObject[], input: JsonObject): JsonObject | undefined {
   const index = reports.findIndex(({ threadId, run }) =>
-    threadId === (input.agent_id ?? input.session_id) &&
+    threadId === (input.thread_id ?? input.agent_id ?? input.session_id) &&
     asString(asObject(run).id).endsWith(asString(input.tool_use_id))
   );
   return index === -1 ? undefined : reports.splice(index, 1)[0];

@@ -3,9 +3,11 @@ import { join } from "../../deps/path.ts";
 import { isDirectory, namesIn, writeWhole } from "../../base/files.ts";
 import { asObjects, asString, type JsonObject } from "../../base/json.ts";
 import { copyPlugin } from "../../sandbox/copy_plugin.ts";
+import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
+import { RefusingProxy } from "../../sandbox/refusing_proxy.ts";
 import type { Stage, StagedPlugin } from "../host.ts";
-import type { AppServer } from "./app_server.ts";
-import { homeOf } from "./configuration.ts";
+import { AppServer } from "./app_server.ts";
+import { homeOf, offlineSettings } from "./configuration.ts";
 
 export interface Installation {
   plugin: StagedPlugin;
@@ -50,6 +52,19 @@ export async function installPlugins(
     });
   }
   return installations;
+}
+
+/** Starts Codex for work that needs no model. Its catalogue sync meets a proxy of its own. */
+export async function withInstaller<T>(
+  stage: Stage,
+  work: (host: AppServer) => Promise<T>,
+): Promise<T> {
+  await using stack = new AsyncDisposableStack();
+  const { url } = stack.adopt(new RefusingProxy(), (proxy) => proxy.close());
+  const env = Object.fromEntries(PROXY_VARIABLES.map((name) => [name, url]));
+  const host = stack.adopt(new AppServer(stage, offlineSettings(url), env), (own) => own.stop());
+  await host.greet();
+  return await work(host);
 }
 
 /** The host's listing of hooks for the project: `hooks`, `warnings` and `errors`. */

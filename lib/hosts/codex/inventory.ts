@@ -1,3 +1,5 @@
+import { join } from "../../deps/path.ts";
+import { isFile } from "../../base/files.ts";
 import { asObject, asStrings, type JsonObject, valueAt } from "../../base/json.ts";
 import { type HookFormat, readHookFile } from "../hook_files.ts";
 import type { Supplies } from "../host.ts";
@@ -22,7 +24,14 @@ import { readSkills } from "./read_skills.ts";
 const HOOK_FORMAT: HookFormat = {
   title: "Codex",
   events: Object.keys(EVENTS),
-  keys: ["timeout", "async", "statusMessage", "commandWindows", "additionalContextLimit"],
+  keys: [
+    "timeout",
+    "async",
+    "statusMessage",
+    "commandWindows",
+    "onFailure",
+    "additionalContextLimit",
+  ],
 };
 
 /** Reads every part of a plugin. A broken file becomes a finding, never an exception. */
@@ -33,7 +42,7 @@ export function inventory(folder: string, supplies: Supplies): Inventory {
     ...readSkills(source),
     ...readServerFiles(
       configsIn(source, "mcpServers"),
-      (name, entry) => readServer(name, entry, supplies),
+      (name, entry) => readServer(name, entry, source.dir, supplies),
     ),
     ...readForeignParts(source),
   ];
@@ -51,6 +60,12 @@ function readHooks(source: Source): Part[] {
     readHookFile(config, HOOK_FORMAT, source).map((part) => {
       if (part.kind !== "hook") return part;
       const entry = asObject(valueAt(config.value, part.path.slice(config.path.length)));
+      if (config.path.length > 0 && !("hooks" in config.value)) {
+        part.findings.push(fail(
+          `Codex reads hooks in a manifest only from inside a second "hooks" key`,
+          `Write "hooks": {"hooks": {"EVENT": [...]}}, or move them to hooks/hooks.json`,
+        ));
+      }
       return setAsideHook(asCodexRunsIt(part, entry), source);
     })
   );
@@ -86,7 +101,12 @@ function asCodexRunsIt(hook: HookPart, entry: JsonObject): HookPart {
   };
 }
 
-function readServer(name: string, entry: JsonObject, { env }: Supplies): ServerReading {
+function readServer(
+  name: string,
+  entry: JsonObject,
+  dir: string,
+  { env }: Supplies,
+): ServerReading {
   const findings: Finding[] = [];
   const [placeholder] = /\$\{[^}]+\}/.exec(
     JSON.stringify([entry.command, entry.args, entry.cwd, entry.env, entry.url]),
@@ -98,6 +118,13 @@ function readServer(name: string, entry: JsonObject, { env }: Supplies): ServerR
         ? `Write "cwd": "." and paths relative to the plugin, under "mcpServers" in ${MANIFEST}`
         : `Name the variable in "env_vars", and read it in the server`,
     ));
+  }
+  const own = entry.cwd ? undefined : [...asStrings(entry.command), ...asStrings(entry.args)]
+    .find((word) => /[./]/.test(word) && isFile(join(dir, word)));
+  if (own) {
+    findings.push(
+      fail(`"${own}" is looked for in the user's project, not in the plugin`, `Add "cwd": "."`),
+    );
   }
   const lacks = [...asStrings(entry.env_vars), ...asStrings(entry.bearer_token_env_var)]
     .filter((variable) => !(variable in env))

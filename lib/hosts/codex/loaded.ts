@@ -44,6 +44,7 @@ export async function readSkillListing(
       return [{
         status: "fail",
         message: `Codex skips the skill: ${asString(message)}`,
+        fix: "Start the file with YAML between two --- lines, with a name and a description",
         plugin: plugin.inventory.name,
         file,
       }];
@@ -111,6 +112,7 @@ export async function readServers(
       plugin,
       message:
         `Codex drops its MCP server "${server}": the plugin "${winner}" has one of that name`,
+      fix: "Give the server a name that is the plugin's own",
     }];
   });
 }

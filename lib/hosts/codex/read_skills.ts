@@ -33,7 +33,7 @@ function readSkill(source: Source, file: string): PromptPart {
       .fields;
   const hidden = valueAt(settings, ["policy", "allow_implicit_invocation"]) === false;
   const findings = checkText("skill", text, markdown);
-  if (!fields.description && !markdown.misplaced) {
+  if (!fields.description && !markdown.misplaced && !markdown.error) {
     findings.push(
       fail(
         "Codex skips a skill whose frontmatter has no description",

@@ -13,7 +13,7 @@ import {
 } from "../../base/json.ts";
 import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import type { StagedPlugin } from "../host.ts";
+import type { Stage, StagedPlugin } from "../host.ts";
 import { type HookPart, hooksOf, type OtherPart } from "../part.ts";
 import { readConfig } from "../plugin_files.ts";
 import type { Adapt } from "./install_plugins.ts";
@@ -40,6 +40,8 @@ const FOR_SERVERS = [
   "PIP_DISABLE_PIP_VERSION_CHECK",
 ];
 
+const STARTUP_SECONDS = 30;
+
 /** One start of a hook's command. */
 export interface Recording {
   /** The hook's `labelOf`. */
@@ -61,7 +63,7 @@ function scriptOf(sandbox: Sandbox): string {
   return join(sandbox.config, "record-hook");
 }
 
-export async function prepareRecorder(sandbox: Sandbox): Promise<Adapt> {
+export async function prepareRecorder({ sandbox, timeoutMs }: Stage): Promise<Adapt> {
   const script = scriptOf(sandbox);
   await writeWhole(script, SCRIPT);
   await Deno.mkdir(`${script}.runs`);
@@ -70,19 +72,27 @@ export async function prepareRecorder(sandbox: Sandbox): Promise<Adapt> {
       // $0 is the shell that the host chose.
       `sh ${shellQuote(script)} ${labelOf(place, plugin, hook)} "$0" ${shellQuote(hook.command)}`);
     await keepServersOffline(dir);
+    // The host says nothing while it waits for a server, so it must give up before lab does.
+    const patience = Math.max(1, timeoutMs * 0.8 / 1000 - 3);
+    await changeServers(dir, (entry) => {
+      const own = entry.startup_timeout_sec ?? STARTUP_SECONDS;
+      if (typeof own === "number") entry.startup_timeout_sec = Math.min(own, patience);
+    });
   };
 }
 
 export async function keepServersOffline(dir: string): Promise<void> {
+  await changeServers(dir, (entry) => {
+    if (entry.command) entry.env_vars = [...asArray(entry.env_vars), ...FOR_SERVERS];
+  });
+}
+
+async function changeServers(dir: string, change: (entry: JsonObject) => void): Promise<void> {
   for (const { file, path, broken } of configsIn(readSource(dir), "mcpServers")) {
     if (broken) continue;
     const { value } = readConfig(dir, file);
     const config = asObject(valueAt(value, path));
-    for (const entry of Object.values(asObject(config.mcpServers ?? config))) {
-      if (isObject(entry) && entry.command) {
-        entry.env_vars = [...asArray(entry.env_vars), ...FOR_SERVERS];
-      }
-    }
+    Object.values(asObject(config.mcpServers ?? config)).filter(isObject).forEach(change);
     await writeWhole(join(dir, file), JSON.stringify(value));
   }
 }

@@ -6,9 +6,7 @@ import { SessionFailure } from "../host_process.ts";
 import { fail, type Finding, warn } from "../part.ts";
 import { localPath, readConfig, type Source } from "../plugin_files.ts";
 import type { Artifact, PackageFacts, SuiteRules } from "../suite_rules.ts";
-import { AppServer } from "./app_server.ts";
-import { NO_MODEL, offlineSettings } from "./configuration.ts";
-import { installPlugins } from "./install_plugins.ts";
+import { installPlugins, withInstaller } from "./install_plugins.ts";
 import { MANIFEST, readSource } from "./manifest.ts";
 
 export const suiteRules: SuiteRules = {
@@ -55,18 +53,17 @@ export function checkPaths({ dir, manifest, manifestFile }: Source): Finding[] {
 
 /** Installs the plugin from a marketplace of its own, and gives the host's copy of it. */
 async function artifact(stage: Stage, plugin: StagedPlugin): Promise<Artifact> {
-  const host = new AppServer(stage, offlineSettings(NO_MODEL));
   const refused = (words?: string): Artifact => ({
     finding: fail("The host's installer refuses it", "Mend what the host names", words),
   });
   try {
-    await host.greet();
-    const [{ dir, error } = {}] = await installPlugins(host, { ...stage, plugins: [plugin] });
+    const [{ dir, error } = {}] = await withInstaller(
+      stage,
+      (host) => installPlugins(host, { ...stage, plugins: [plugin] }),
+    );
     return dir ? { dir, note: "installed from a Codex marketplace" } : refused(error);
   } catch (error) {
     if (error instanceof SessionFailure) return refused(error.message);
     throw error;
-  } finally {
-    await host.stop();
   }
 }
