@@ -65,8 +65,7 @@ Deno.test("one boot says of each way to load or fail what became of the plugin, 
   };
   for (const [plugin, reason] of Object.entries(reasons)) {
     assert.deepEqual(said(plugin).map(({ status }) => status), ["fail"], plugin);
-    const [{ message, fix }] = said(plugin);
-    assert.match(`${message}\n${fix}`, reason);
+    assert.match(said(plugin)[0].message, reason);
   }
   assert.deepEqual(plugins, ["root", "shim", "@scope/exported", "common", "effect", "malformed"]);
   assert.equal(ids.root, "root-id");
@@ -85,7 +84,7 @@ Deno.test("a setup that hangs is named, within the time limit", async () => {
   using box = scratch({ "stuck/index.js": source("stuck", "await new Promise(() => {});") });
   const args = ["test", "stuck", "--host", OPENCODE, "--json", "--timeout", "2"];
   const report = readReport(await box.lab(args));
-  report.expect("plugin:load", "fail", /setup never ended, which blocks[^]*Fix: Let setup end/);
+  report.expect("plugin:load", "fail", /setup never ended, which blocks[^]*Let setup end/);
   report.expect("plugin:session", "fail", /setup of "stuck" did not end.*2 s/);
   report.expect("plugin:processes", "pass");
 });

@@ -102,11 +102,10 @@ function skippedSettings(log: string): Notice[] {
   return unique(keys).map((key) => ({
     status: "warn",
     message: `OpenCode ignored the setting "${key}", whose value has the wrong form`,
-    fix: "Mend it in the config's settings or template",
   }));
 }
 
 function toNotice(plugin: string, { status, cause, stderr, fix }: Finding): Notice {
-  const message = [cause, stderr].filter(Boolean).join("\n");
-  return { status: status === "fail" ? status : "warn", plugin, message, fix };
+  const message = [cause, stderr, fix].filter(Boolean).join("\n");
+  return { status: status === "fail" ? status : "warn", plugin, message };
 }
