@@ -35,5 +35,7 @@ Deno.test("lab cost measures the listing of a tool", async () => {
   const { total, rows } = JSON.parse(stdout);
   const described = "Greets a person by name.".length + "Who to greet".length;
   assert.ok(total.chars > described && total.chars < described + 150, String(total.chars));
+  assert.equal(rows[0].component, "tool greet");
+  assert.equal(rows[0].chars, total.chars);
   assert.equal(rows.reduce((sum, { chars }) => sum + chars, 0), total.chars);
 });

@@ -47,7 +47,11 @@ Deno.test("one boot says of each way to load or fail what became of the plugin, 
   const run = await playIn(box, dirs, { options: { n: 7 } });
   assert.equal(run.failure, undefined);
   const { plugins, ids, tools, registered } = run.loaded;
-  const said = (plugin) => run.notices.filter((notice) => notice.plugin === plugin);
+  const said = (plugin) =>
+    run.notices.filter((notice) => notice.plugin === plugin).map((notice) => ({
+      ...notice,
+      message: `${notice.message}\n${notice.fix}`,
+    }));
   const reasons = {
     "main": /only "main".*\nAdd "exports": "\.\/dist\/index\.js"/,
     "unbuilt": /dist\/a\.js, which is not there\nBuild it first/,

@@ -23,7 +23,7 @@ function read(request: Baseline): ReadRequest {
 export async function attributePlugin(
   observed: Observations,
 ): Promise<(Attribution & { source: ModelRequest }) | undefined> {
-  const { setup, plugin, rounds } = observed;
+  const { setup, host, plugin, rounds } = observed;
   const index = rounds.findIndex(firstRequest);
   const run = rounds[index];
   const source = run && firstRequest(run);
@@ -32,9 +32,13 @@ export async function attributePlugin(
   const baseline = read(await baselineFor(setup, run, observed.files[index]));
 
   const before = run.hookRuns.filter(({ at }) => at <= source.at);
-  const claimants = plugin.parts.map((part) => claimantOf(part, before, observed));
+  const parts = [...plugin.parts, ...host.discoverParts?.(plugin, [run]) ?? []];
+  const claimants = parts.map((part) =>
+    part.kind === "other" && host.cost.ofOther?.(part, run, source.text) ||
+    claimantOf(part, before, observed)
+  );
   const shares = attribute(request, baseline, claimants);
-  const always = plugin.parts.map((part, i) => ({ ...nameOf(part), request, share: shares[i]! }));
+  const always = parts.map((part, i) => ({ ...nameOf(part), request, share: shares[i]! }));
   const onUse = plugin.parts.flatMap((part, i) => {
     if ("fixedLines" in part) {
       return part.kind === "style" && shares[i]?.chars ? [] : bodyOf(part, rounds);

@@ -128,7 +128,11 @@ function checkLoad(observed: Observations): Pick<Check, "findings" | "note"> {
   const findings = uniqueValues(allRuns(observed)[0]?.notices ?? [])
     .filter((notice) => !notice.file && [plugin.name, undefined].includes(notice.plugin))
     .filter(({ message }) => !lacking.some(({ name }) => message.includes(name)))
-    .map(({ status, message }) => ({ status, cause: message, fix: "Mend the file that it names" }));
+    .map(({ status, message, fix = "Mend the file that it names" }) => ({
+      status,
+      cause: message,
+      fix,
+    }));
   if (findings.length === 0 && !loaded.includes(plugin.name)) {
     return { findings: [fail("The host did not load the plugin", `Check ${host.manifest}`)] };
   }

@@ -1,6 +1,6 @@
 import type { ToolStep } from "../model/script.ts";
-import type { LoadedServer } from "./evidence.ts";
-import type { HookPart, PromptPart } from "./part.ts";
+import type { Evidence, LoadedServer } from "./evidence.ts";
+import type { HookPart, OtherPart, PromptPart } from "./part.ts";
 
 /**
  * Text of a request that belongs to one part: an exact `text`, or an entry that begins at a line
@@ -16,6 +16,8 @@ export interface CostRules {
   ofHook(hook: HookPart, context: string): Claim[];
   /** A tool's definition, where `loadTools` brings it as text and not as a tool. */
   ofDefinition?(tool: string): Claim;
+  /** What a part that only its host knows holds in the text of a request of `run`. */
+  ofOther?(part: OtherPart, run: Evidence, request: string): { claims: Claim[]; tools: string[] };
   /** Steps that make the host send the tools' full definitions, without calling any of them. */
   loadTools(servers: readonly LoadedServer[]): ToolStep[];
   /** The vendor's API, and the variables in which users keep its address and their key. */

@@ -45,7 +45,13 @@ export function findInactive({ spec, inventory }: Member, state: LoadState): Fin
     plugin === inventory.name && status === "fail"
   );
   const detail = errors.map(({ message }) => message).join("\n") || failure;
-  return [fail(`${spec.name} is not active`, "lab test on that plugin alone says why", detail)];
+  return [
+    fail(
+      `${spec.name} is not active`,
+      errors[0]?.fix ?? "lab test on that plugin alone says why",
+      detail,
+    ),
+  ];
 }
 
 /** The names under which a plugin's tools can be expected. */

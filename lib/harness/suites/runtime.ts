@@ -23,8 +23,8 @@ export function checkRuntime(
   const { title } = setup.program.host;
   const booted = run.loaded.plugins !== undefined;
   const errors = run.notices.filter(({ status }) => status === "fail")
-    .map(({ message, plugin }) =>
-      fail(plugin ? `${plugin}: ${message}` : message, "Mend what the host names")
+    .map(({ message, plugin, fix = "Mend what the host names" }) =>
+      fail(plugin ? `${plugin}: ${message}` : message, fix)
     );
   const undeclared = declared ? fail : warn;
   return [

@@ -33,8 +33,11 @@ export async function installPlugins(
     const { name } = plugin.inventory;
     const market = place === 0 ? "lab" : `lab-${place + 1}`;
     const root = join(sandbox.config, "marketplaces", market);
-    await copyPlugin(plugin.dir, join(root, "plugin"));
-    await adapt?.(join(root, "plugin"), plugin, place);
+    // What the host says of an entry whose folder is missing is the host's to say.
+    if (isDirectory(plugin.dir)) {
+      await copyPlugin(plugin.dir, join(root, "plugin"));
+      await adapt?.(join(root, "plugin"), plugin, place);
+    }
     const marketplacePath = join(root, ".agents", "plugins", "marketplace.json");
     const entry = { name, source: { source: "local", path: "./plugin" } };
     await writeWhole(marketplacePath, JSON.stringify({ name: market, plugins: [entry] }));

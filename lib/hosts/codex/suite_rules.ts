@@ -1,6 +1,7 @@
 import { join } from "../../deps/path.ts";
 import { isFile, statOf } from "../../base/files.ts";
 import { asString, asStrings } from "../../base/json.ts";
+import { applyGitView } from "../git_view.ts";
 import type { SelfCheck, Stage, StagedPlugin } from "../host.ts";
 import { SessionFailure } from "../host_process.ts";
 import { fail, type Finding, warn } from "../part.ts";
@@ -56,6 +57,7 @@ async function artifact(stage: Stage, plugin: StagedPlugin): Promise<Artifact> {
   const refused = (words?: string): Artifact => ({
     finding: fail("The host's installer refuses it", "Mend what the host names", words),
   });
+  await applyGitView(plugin.inventory.dir, plugin.dir, stage);
   try {
     const [{ dir, error } = {}] = await withInstaller(
       stage,

@@ -106,6 +106,6 @@ function skippedSettings(log: string): Notice[] {
 }
 
 function toNotice(plugin: string, { status, cause, stderr, fix }: Finding): Notice {
-  const message = [cause, stderr, fix].filter(Boolean).join("\n");
-  return { status: status === "fail" ? status : "warn", plugin, message };
+  const message = [cause, stderr].filter(Boolean).join("\n");
+  return { status: status === "fail" ? status : "warn", plugin, message, fix };
 }

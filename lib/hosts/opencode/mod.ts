@@ -2,6 +2,7 @@ import { join } from "../../deps/path.ts";
 import { isExecutable, namesIn, textOf } from "../../base/files.ts";
 import type { Host } from "../host.ts";
 import { byHand } from "./by_hand.ts";
+import { ofOther } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
 import { inventory, mute } from "./inventory.ts";
 import { looksLikePlugin, MANIFEST } from "./package_files.ts";
@@ -36,6 +37,7 @@ export const opencode: Host = {
   drive,
   cost: {
     ...undeclaredCosts,
+    ofOther,
     counting: {
       defaultUrl: "https://api.openai.com",
       urlVariable: "OPENAI_BASE_URL",
