@@ -23,6 +23,8 @@ export interface SuiteRules {
   takesSettings: boolean;
   /** Whether the host keeps plugins' tool names apart, so that they cannot collide. */
   namespacesTools: boolean;
+  /** Set if the host loads plugins in an order of its own, whatever order they are given in. */
+  fixedOrder?: string;
   /** Checks a package's files without running anything. Ids are short, such as "metadata". */
   inspect(facts: PackageFacts): SelfCheck[];
   /** The files of a plugin with each fault that the host can meet, by path. */

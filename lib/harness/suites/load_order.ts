@@ -47,7 +47,8 @@ export function loadOrderJobs(lineup: Lineup, group: Group): Job[] {
     const checks = [check("permutations", [notApplicable("The configuration has no plugin")])];
     return [groupJob(group, "load order", PREFIXES, () => Promise.resolve({ checks }))];
   }
-  const orders = ordersOf(members);
+  const { fixedOrder } = setup.program.host.suites;
+  const orders = fixedOrder ? [members] : ordersOf(members);
   const tryOrders = async (
     chosen: readonly Member[][],
     onProgress: (activity: string) => void,
@@ -62,6 +63,7 @@ export function loadOrderJobs(lineup: Lineup, group: Group): Job[] {
         ? [own, check("tool-names", findCollisions(members, state, setup), "none collides")]
         : [own];
     });
+    if (fixedOrder) checks.push(check("permutations", [notApplicable(fixedOrder)]));
     return { checks, runs, files: runs ? {} : { "orders.json": states } };
   };
   const batches = setup.program.host.suites.loadEach ? [orders] : orders.map((order) => [order]);

@@ -14,6 +14,7 @@ export const suiteRules: SuiteRules = {
   takesSettings: false,
   // A tool is named after its server alone.
   namespacesTools: false,
+  fixedOrder: "Codex loads plugins in the order of their names",
   inspect,
   faulty: {
     "broken": { [MANIFEST]: "{" },
