@@ -1,5 +1,5 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
-import type { Launch } from "./capture_hosts.ts";
+import type { Launch } from "../hosts/through_proxy.ts";
 
 /** How long a command may take to end after lab was told to. */
 const GRACE_MS = 5000;
