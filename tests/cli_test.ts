@@ -15,7 +15,7 @@ Deno.test("lab has a version, and help with examples for each command", async ()
   const main = await box.lab(["--help"]);
   for (const name of Object.keys(COMMANDS)) {
     assert.match(main.stdout, new RegExp(`^  ${name} `, "m"));
-    const { code, stdout } = await box.lab([name, "--help"]);
+    const { code, stdout } = await box.lab([...name.split(" "), "--help"]);
     assert.equal(code, 0);
     assert.match(stdout, new RegExp(`Usage\n  lab ${name}[^]*Examples\n[^]*lab ${name}`));
   }

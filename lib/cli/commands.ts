@@ -6,6 +6,7 @@ export interface CommandEntry {
   load(): Promise<{ command: Command }>;
 }
 
+/** A name may have two words, such as `probe dump`. */
 export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
   test: {
     summary: "Run a plugin in the real host and say what loaded, ran and reached the model",

@@ -7,14 +7,23 @@ function section(title: string, lines: readonly string[]): string {
   return [paint("bold", title), ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
+function commandList(prefix: string): string {
+  const entries = Object.entries(COMMANDS).filter(([name]) => name.startsWith(prefix));
+  return section("Commands", alignColumns(entries.map(([name, { summary }]) => [name, summary])));
+}
+
+export function groupHelp(group: string): string {
+  return [
+    section("Usage", [`lab ${group} COMMAND [arguments]`, `lab ${group} COMMAND --help`]),
+    commandList(`${group} `),
+  ].join("\n\n");
+}
+
 export function mainHelp(): string {
   return [
     "lab runs a coding-agent plugin in the real host, offline, and says what works.",
     section("Usage", ["lab COMMAND [arguments]", "lab COMMAND --help", "lab --version"]),
-    section(
-      "Commands",
-      alignColumns(Object.entries(COMMANDS).map(([name, { summary }]) => [name, summary])),
-    ),
+    commandList(""),
     section("Examples", ["lab hosts install claude", "lab test ./my-plugin"]),
     "Exit codes: 0 fine, 1 a check failed, 2 a wrong call or lab could not do the work.",
   ].join("\n\n");

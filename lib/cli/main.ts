@@ -1,8 +1,6 @@
-import { LabError } from "../base/lab_error.ts";
-import { didYouMean } from "../base/suggest.ts";
 import { VERSION } from "../base/version.ts";
-import { COMMANDS } from "./commands.ts";
-import { commandHelp, mainHelp } from "./help.ts";
+import { findCommand, isGroup } from "./find_command.ts";
+import { commandHelp, groupHelp, mainHelp } from "./help.ts";
 import { Interruption } from "./interruption.ts";
 import { parseArguments } from "./parse_arguments.ts";
 import { printError } from "./print_error.ts";
@@ -21,29 +19,28 @@ export async function main(argv: readonly string[]): Promise<number> {
 }
 
 async function dispatch(
-  [name, ...rest]: readonly string[],
+  argv: readonly string[],
   interruption: Interruption,
 ): Promise<number> {
-  if (name === undefined) {
+  const [first, second] = argv;
+  if (first === undefined) {
     note(mainHelp());
     return 2;
   }
-  if (name === "help" && rest[0]) return dispatch([rest[0], "--help"], interruption);
-  if (["--help", "-h", "help"].includes(name)) {
+  if (first === "help" && second) return dispatch([...argv.slice(1, 3), "--help"], interruption);
+  if (["--help", "-h", "help"].includes(first)) {
     print(mainHelp());
     return 0;
   }
-  if (["--version", "-V"].includes(name)) {
+  if (["--version", "-V"].includes(first)) {
     print(`lab ${VERSION}`);
     return 0;
   }
-  const entry = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!entry) {
-    throw new LabError(
-      `Unknown ${name.startsWith("-") ? "flag" : "command"} "${name.split("=")[0]}"`,
-      didYouMean(name, [...Object.keys(COMMANDS), "--help", "--version"], "Run: lab --help"),
-    );
+  if (isGroup(first) && ["--help", "-h", undefined].includes(second)) {
+    (second ? print : note)(groupHelp(first));
+    return second ? 0 : 2;
   }
+  const { name, entry, rest } = findCommand(argv);
   const { command } = await entry.load();
   try {
     const args = parseArguments(name, command, rest);
