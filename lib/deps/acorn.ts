@@ -1,0 +1,1 @@
+export * from "npm:acorn@8.19.2";
