@@ -1,21 +1,10 @@
 import { styleText } from "../deps/util.ts";
 import { stripColours } from "../base/text.ts";
+import { type Stream, write } from "./write.ts";
+
+export { write };
 
 export type Style = "red" | "green" | "yellow" | "dim" | "bold";
-type Stream = typeof Deno.stdout | typeof Deno.stderr;
-
-const encoder = new TextEncoder();
-
-/** Writes all of a text. A reader that has gone, as in `lab … | head`, is no error. */
-export function write(stream: Stream, text: string): void {
-  try {
-    for (let bytes = encoder.encode(text); bytes.length > 0;) {
-      bytes = bytes.subarray(stream.writeSync(bytes));
-    }
-  } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-  }
-}
 
 /** Prints a result. */
 export function print(text = ""): void {

@@ -1,0 +1,124 @@
+// Hides secrets that lab was never told of, by the name they stand under and by their shape.
+// Payloads run to megabytes, so every pattern must take linear time.
+import { isObject } from "./json.ts";
+import { REDACTED, redactor } from "./secrets.ts";
+
+const SECRET_ENDING = new RegExp(
+  "(token|secret|password|passwd|passphrase|credential|authorization|cookie|" +
+    "(api|access|secret|private|signing|encryption|license|master|client|account|auth)_?key|" +
+    "(^|_)(auth|pass|dsn|jwt|pat|bearer)|_pwd)(_?(value|\\d+))?$|" +
+    "(secret|password|credential|cookie|api_?key)s$",
+);
+/** Names that end like a secret's and hold none. */
+const HARMLESS = /(progress|page|continuation|cancellation)_?token$/;
+
+const TOKEN_SHAPES = [
+  "[sr]k[-_](?:live_|test_)\\w{10}[\\w-]*",
+  "sk-[\\w-]{16}[\\w-]*",
+  "(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|whsec_|gsk_|xai-)(?=[a-z_-]{0,40}[A-Z\\d])" +
+  "[\\w-]{20}[\\w-]*",
+  "(?:xox[a-z]|xapp)-[\\w-]{10}[\\w-]*",
+  "(?:AKIA|ASIA)[A-Z\\d]{16}\\b",
+  "AIza[\\w-]{30}[\\w-]*",
+  "ya29\\.[\\w.-]{20}[\\w.-]*",
+  "eyJ[\\w-]{8}[\\w-]*\\.[\\w-]+\\.[\\w-]*",
+];
+/** A word also starts after an escape such as `\n` or `%3D`, in text that was encoded twice. */
+const TOKEN = new RegExp(
+  `(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${TOKEN_SHAPES.join("|")})`,
+  "g",
+);
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,60}-----|$)/gs;
+
+/** Each keeps its first group and hides the rest. */
+const AFTER_MARKER = [
+  /(:\/\/)[^\s/?#"'\\]+(?=@)/g,
+  /(\bBearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
+  /(\b(?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi,
+  /(\bcurl\b[^\n|;]{0,300}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"']*/g,
+  /(\b(?:mysql\w{0,8}\b[^\n|;]{0,300}? -p|sshpass -p *)["']?)[^\s"']+/g,
+  /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g,
+];
+
+/** `NAME=`, `name:`, `"name":` also with escaped quotes, and `--name `. */
+const NAME =
+  /(?<![\w-])(?:([\w-]+)(?:\\{0,7}["'])?[ \t]{0,8}(?::=|=>|[=:](?![=:/]{2}|[=:]))|(--[\w-]+)[ \t](?![ \t]{0,8}-))[ \t]{0,8}/g;
+const BARE_VALUE = /(?:\[redacted\]|[^\s"'`&;,\\)}\]{[])(?:\[redacted\]|[^\s"'`&;\\]+)?/y;
+const QUOTE = /\\{0,7}["']/y;
+
+export function isSecretName(name: string): boolean {
+  const end = name.slice(-60);
+  // Alone or in lower case, "key" is mostly a map's or a keyboard's.
+  if (/[A-Z\d]_KEY$/.test(end) && !/(PUBLIC|CACHE|SORT|PRIMARY)_KEY$/.test(end)) return true;
+  const words = end.replace(/([a-z\d])([A-Z])/g, "$1_$2").replace(/[-. ]/g, "_").toLowerCase();
+  return SECRET_ENDING.test(words) && !HARMLESS.test(words);
+}
+
+/** Hides what looks like a secret in a text, such as a command or a program's output. */
+export function redactText(text: string): string {
+  if (text.length < 6) return text;
+  let result = text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED);
+  for (const pattern of AFTER_MARKER) result = result.replace(pattern, `$1${REDACTED}`);
+  return redactAssignments(result);
+}
+
+function redactAssignments(text: string): string {
+  let result = "";
+  let copied = 0;
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    if (!isSecretName(match[1] ?? match[2] ?? "")) continue;
+    const [start, end] = valueAfter(text, NAME.lastIndex);
+    if (end === start) continue;
+    result += text.slice(copied, start) + REDACTED;
+    NAME.lastIndex = copied = end;
+  }
+  return result + text.slice(copied);
+}
+
+/** Where the value that begins at `from` starts and ends, without its quotes. */
+function valueAfter(text: string, from: number): [number, number] {
+  QUOTE.lastIndex = BARE_VALUE.lastIndex = from;
+  const quote = QUOTE.exec(text)?.[0];
+  if (!quote) {
+    const value = BARE_VALUE.exec(text)?.[0] ?? "";
+    return [from, /^(true|false|null)\b/.test(value) ? from : from + value.length];
+  }
+  const start = from + quote.length;
+  let end = text.indexOf(quote, start);
+  while (end > start && text[end - 1] === "\\") end = text.indexOf(quote, end + 1);
+  return [start, end < 0 ? text.length : end];
+}
+
+/**
+ * Copies JSON data without its secrets: values under a secret's name, texts of a secret's shape,
+ * and the values of the secret-named variables in `env`.
+ */
+export function redactSecrets<T>(value: T, env: Readonly<Record<string, string>> = {}): T {
+  const known = redactor(
+    Object.entries(env).flatMap(([name, value]) => isSecretName(name) ? [value] : []),
+  );
+  const clean = (text: string): string => redactText(known(text));
+  function copy(item: unknown, secret: boolean): unknown {
+    if (typeof item === "string") return secret && item ? REDACTED : clean(item);
+    if (typeof item === "number") return secret ? REDACTED : item;
+    if (Array.isArray(item)) {
+      // Arguments: ["--token", "…"].
+      const follows = (flag: unknown): boolean =>
+        typeof flag === "string" && /^--[\w-]+$/.test(flag) && isSecretName(flag);
+      return item.map((member, i) => copy(member, secret || follows(item[i - 1])));
+    }
+    if (!isObject(item)) return item;
+    // Headers and variables: { name: "API_KEY", value: "…" }.
+    const label = item.name ?? item.key;
+    const labelled = typeof label === "string" && isSecretName(label);
+    return Object.fromEntries(
+      Object.entries(item).map(([key, member]) => [
+        clean(key),
+        copy(member, secret || isSecretName(key) || (labelled && key === "value")),
+      ]),
+    );
+  }
+  return copy(value, false) as T;
+}

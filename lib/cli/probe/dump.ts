@@ -1,0 +1,52 @@
+import { statOf } from "../../base/files.ts";
+import { LabError } from "../../base/lab_error.ts";
+import { DEFAULT_LIMIT, dumpLog } from "../../probe/dump.ts";
+import { findLog } from "../../probe/log.ts";
+import type { Arguments, Command } from "../command.ts";
+import { printJson } from "../terminal.ts";
+import { printDump, warnOfSkipped } from "./print_dump.ts";
+
+export const command: Command = {
+  usage: ["lab probe dump [--conversation ID] [--full] [--limit N] [--log FILE] [--json]"],
+  description: "Shows the probe's log as a tree of conversations.\n" +
+    "Lineage is resolved over the whole log, whatever the filter and the limit.",
+  flags: {
+    conversation: { value: "ID", help: "Keep the records with this id, of any kind" },
+    full: { help: "Show whole records, with their payloads" },
+    limit: { value: "N", help: `Show the newest N records (default ${DEFAULT_LIMIT})` },
+    log: { value: "FILE", help: "The log, instead of the one that the environment leads to" },
+    json: { help: "Print one JSON document" },
+  },
+  examples: [
+    ["lab probe dump --limit 500", "Draw the tree with the newest 500 records"],
+    ["lab probe dump --conversation ID --full --json", "Get all that one subagent sent"],
+  ],
+  async run(args: Arguments, signal: AbortSignal): Promise<number> {
+    const [stray] = args.positionals;
+    if (stray !== undefined) {
+      throw new LabError(`Unexpected argument "${stray}"`, "Name a log with --log FILE");
+    }
+    const limit = parseLimit(args.value("limit"));
+    const path = findLog(args.value("log"));
+    if (!statOf(path)) {
+      throw new LabError(
+        `Cannot read the log "${path}": there is no such file`,
+        "Name one with --log FILE, or record one: lab probe capture --help",
+      );
+    }
+    const conversation = args.value("conversation");
+    const dump = await dumpLog(path, { conversation, full: args.has("full"), limit, signal });
+    if (args.has("json")) {
+      printJson({ version: 1, ...dump });
+      warnOfSkipped(path, dump.skipped);
+    } else {
+      printDump(dump);
+    }
+    return 0;
+  },
+};
+
+function parseLimit(text = String(DEFAULT_LIMIT)): number {
+  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new LabError(`--limit is "${text}", not a whole number above 0`, "Write --limit 200");
+}

@@ -1,0 +1,136 @@
+// Claude Code 2.1.358 names a subagent's parent only when the parent's Agent call returns.
+import { asObject, asString } from "../../base/json.ts";
+import {
+  type Lineage,
+  type LineageRules,
+  type LineageTracker,
+  type Observation,
+  Sessions,
+  ToolCalls,
+  unavailable,
+} from "../lineage.ts";
+
+const SPAWN_TOOLS = ["Agent", "Task"];
+const CALL_ENDS = ["PostToolUse", "PostToolUseFailure", "PermissionDenied"];
+
+interface Spawn {
+  parent: string;
+  /** The agent type asked for, if any. */
+  type: string;
+  from: number;
+  to: number;
+  /** Whether its child is known. */
+  claimed: boolean;
+}
+
+interface Session {
+  spawns: Map<string, Spawn>;
+  starts: Map<string, { at: number; type: string }>;
+  /** Agents for which several parents had a call open. */
+  ambiguous: Set<string>;
+}
+
+export const claudeLineage: LineageRules = {
+  context: ({ kind, payload }) =>
+    kind === "mcp" ? {} : {
+      session: asString(payload.session_id),
+      agent: asString(payload.agent_id),
+      agentType: asString(payload.agent_type),
+      workspace: asString(payload.cwd),
+    },
+  track: () => new ClaudeTracker(),
+};
+
+class ClaudeTracker implements LineageTracker {
+  readonly #links = new Sessions();
+  readonly #calls = new ToolCalls();
+  readonly #sessions = new Map<string, Session>();
+  #settled = false;
+
+  add({ kind, name, at, payload }: Observation): void {
+    const session = asString(payload.session_id);
+    if (kind !== "hook" || !session) return;
+    const agent = asString(payload.agent_id);
+    if (name === "SubagentStart" && agent) {
+      const { starts } = this.#session(session);
+      // An agent that is sent a further message starts again.
+      if (at < (starts.get(agent)?.at ?? Infinity)) {
+        starts.set(agent, { at, type: asString(payload.agent_type) });
+      }
+    }
+    const edge = name === "PreToolUse" ? "from" : CALL_ENDS.includes(name) ? "to" : undefined;
+    if (!edge) return;
+    const tool = asString(payload.tool_name);
+    const id = asString(payload.tool_use_id);
+    if (tool.startsWith("mcp__")) return this.#calls.add(id, session, agent, edge, at);
+
+    const input = asObject(payload.tool_input);
+    const spawns = SPAWN_TOOLS.includes(tool);
+    // A skill with `context: fork` runs in an agent too. Whoever resumes an agent did not start it.
+    if (!(spawns || tool === "Skill") || input.resume) return;
+    const parent = agent || session;
+    const child = asString(asObject(payload.tool_response).agentId);
+    if (child) this.#links.of(session).add(child, { parent, basis: "exact" });
+    const known = this.#session(session).spawns;
+    const key = `${parent} ${id}`;
+    const type = asString(input.subagent_type);
+    const spawn = known.get(key) ?? { parent, type, from: Infinity, to: Infinity, claimed: false };
+    spawn[edge] = Math.min(spawn[edge], at);
+    spawn.claimed ||= child !== "";
+    known.set(key, spawn);
+  }
+
+  resolve({ kind, name, at, payload, meta }: Observation): Lineage {
+    if (!this.#settled) this.#sessions.forEach((session, id) => this.#infer(id, session));
+    this.#settled = true;
+    if (kind === "mcp") {
+      const id = asString(meta["claudecode/toolUseId"]);
+      if (!id) return unavailable('The call has no "claudecode/toolUseId" in its _meta');
+      return this.#calls.place(id, at, (session, agent) => this.#place(session, agent));
+    }
+    const lineage = this.#place(asString(payload.session_id), asString(payload.agent_id));
+    return lineage.state === "unavailable" && name === "SubagentStop" && payload.agent_type === ""
+      ? unavailable("The host names no parent for its own agents, such as the one that compacts")
+      : lineage;
+  }
+
+  #session(id: string): Session {
+    const session = this.#sessions.get(id) ??
+      { spawns: new Map(), starts: new Map(), ambiguous: new Set() };
+    this.#sessions.set(id, session);
+    return session;
+  }
+
+  /** Links each agent whose call never returned, if only one parent can have started it. */
+  #infer(id: string, { spawns, starts, ambiguous }: Session): void {
+    const links = this.#links.of(id);
+    const waiting = [...spawns.values()].filter((spawn) => !spawn.claimed && spawn.from < Infinity)
+      .sort((a, b) => b.from - a.from);
+    let open: Spawn[] = [];
+    for (const [agent, { at, type }] of [...starts].sort(([, a], [, b]) => a.at - b.at)) {
+      if (links.has(agent)) continue;
+      while (waiting.length > 0 && waiting.at(-1)!.from <= at) open.push(waiting.pop()!);
+      open = open.filter((spawn) => !spawn.claimed && at <= spawn.to);
+      const parents = new Set(open.map((spawn) => spawn.parent));
+      if (parents.size > 1) ambiguous.add(agent);
+      if (parents.size !== 1) continue;
+      // Of one parent's calls, taking the first to end leaves later agents the most rivals.
+      const [spawn] = open.filter((spawn) => !spawn.type || !type || spawn.type === type)
+        .sort((a, b) => a.to === b.to ? 0 : a.to - b.to);
+      if (!spawn) continue;
+      spawn.claimed = true;
+      links.add(agent, { parent: spawn.parent, basis: "inferred" });
+    }
+  }
+
+  #place(session: string, agent: string): Lineage {
+    return this.#links.place(
+      session,
+      agent,
+      (id) =>
+        this.#sessions.get(session)?.ambiguous.has(id)
+          ? "Several parents had a call open when this agent started, and none has named it"
+          : "Only the result of the parent's Agent call names this agent's parent",
+    );
+  }
+}

@@ -1,0 +1,136 @@
+import { asString } from "../base/json.ts";
+import type { Lineage } from "../hosts/lineage.ts";
+import type { Extent, LogEntry, ReadOptions, SkippedLine } from "./log.ts";
+import type { ProbeRecord } from "./record.ts";
+import { resolveLog } from "./resolve_log.ts";
+
+export const DEFAULT_LIMIT = 50;
+export const MAX_LIMIT = 5000;
+/** A file that is no log at all would otherwise fill memory with complaints. */
+const MAX_SKIPPED_LISTED = 20;
+
+/** A record without its payload, process and environment. What is left has the same paths. */
+export interface RecordSummary extends Extent {
+  line: number;
+  kind: ProbeRecord["kind"];
+  event: { canonical: ProbeRecord["event"]["canonical"] };
+  request: Omit<ProbeRecord["request"], "notes" | "workspace">;
+  ids: ProbeRecord["ids"];
+  runtime: ProbeRecord["runtime"];
+}
+
+export type DumpedRecord = RecordSummary & Partial<Omit<ProbeRecord, "event">> & {
+  event: { native?: unknown };
+};
+
+export interface DumpOptions extends Pick<ReadOptions, "from" | "to" | "signal"> {
+  /** Any id: of a conversation, session, subagent, turn or tool call. */
+  conversation?: string;
+  /** Whether to give whole records instead of summaries. */
+  full?: boolean;
+  /** How many of the newest matches to give: `DEFAULT_LIMIT` unless told. May be `Infinity`. */
+  limit?: number;
+}
+
+/** One conversation among the matching records. */
+export interface ConversationSummary extends Omit<Extract<Lineage, { root: string }>, "state"> {
+  host: string;
+  agentType?: string;
+  hooks: number;
+  calls: number;
+}
+
+export interface Dump {
+  path: string;
+  /** Records in the log. */
+  total: number;
+  /** Records that pass the filter, whatever the limit. */
+  matched: number;
+  /** Oldest first. */
+  records: DumpedRecord[];
+  /** The conversations of `records`, counted over all that matched. */
+  conversations: ConversationSummary[];
+  /** How many lines are no records, and the first of them. */
+  skipped: { count: number; lines: SkippedLine[] };
+}
+
+/** The newest matching records, placed by the whole log. A log that does not exist is empty. */
+export async function dumpLog(path: string, options: DumpOptions = {}): Promise<Dump> {
+  const { conversation, full = false, limit = DEFAULT_LIMIT, ...range } = options;
+  const skipped: Dump["skipped"] = { count: 0, lines: [] };
+  const onSkipped = (line: SkippedLine): void => {
+    if (++skipped.count <= MAX_SKIPPED_LISTED) skipped.lines.push(line);
+  };
+  const conversations = new Map<string, ConversationSummary>();
+  /** A ring, in which the newest replaces the oldest. */
+  const ring: DumpedRecord[] = [];
+  let total = 0;
+  let matched = 0;
+  for await (const entry of resolveLog(path, { ...range, onSkipped })) {
+    const { record, ...place } = entry;
+    total++;
+    if (conversation && !hasId(record, conversation)) continue;
+    if (limit > 0) ring[matched % limit] = full ? { ...place, ...record } : summarize(entry);
+    matched++;
+    tally(conversations, record);
+  }
+  const oldest = matched > limit ? matched % limit : 0;
+  const records = [...ring.slice(oldest), ...ring.slice(0, oldest)];
+  return { path, total, matched, records, conversations: shown(conversations, records), skipped };
+}
+
+/** Summaries of a whole log, to page through. `readRecordAt` gives the record behind one. */
+export async function* summarizeLog(
+  path: string,
+  options?: ReadOptions,
+): AsyncGenerator<RecordSummary> {
+  for await (const entry of resolveLog(path, options)) yield summarize(entry);
+}
+
+function summarize({ line, offset, length, record }: LogEntry): RecordSummary {
+  const { kind, event: { canonical }, ids, runtime } = record;
+  const { invocation, host, session, actor, lineage } = record.request;
+  const request = { invocation, host, session, actor, lineage };
+  return { line, offset, length, kind, event: { canonical }, request, ids, runtime };
+}
+
+/** Whether a record carries an id, or belongs to that conversation, its children or its tree. */
+export function hasId(
+  { ids, request }: Pick<RecordSummary, "ids" | "request">,
+  id: string,
+): boolean {
+  const { lineage } = request;
+  return Object.values(ids).includes(id) ||
+    (lineage.state === "available" &&
+      [lineage.conversation, lineage.parent, lineage.root].includes(id));
+}
+
+/** Names a conversation uniquely across hosts and sessions. */
+export function conversationKey(host: string, root: string, conversation: string): string {
+  return JSON.stringify([host, root, conversation]);
+}
+
+function tally(conversations: Map<string, ConversationSummary>, record: ProbeRecord): void {
+  const { lineage, actor } = record.request;
+  if (lineage.state !== "available") return;
+  const { host } = record.event.canonical.provenance;
+  const { conversation, parent, root, depth, basis } = lineage;
+  const key = conversationKey(host, root, conversation);
+  const summary = conversations.get(key) ??
+    { host, conversation, parent, root, depth, basis, hooks: 0, calls: 0 };
+  conversations.set(key, summary);
+  summary[record.kind === "hook" ? "hooks" : "calls"]++;
+  if (basis === "exact") summary.basis = basis;
+  if (actor?.type) summary.agentType = asString(actor.type);
+}
+
+/** Every conversation of the trees that the records are in. */
+function shown(
+  conversations: Map<string, ConversationSummary>,
+  records: readonly DumpedRecord[],
+): ConversationSummary[] {
+  const roots = new Set(
+    records.map(({ request: { lineage } }) => lineage.state === "available" && lineage.root),
+  );
+  return [...conversations.values()].filter(({ root }) => roots.has(root));
+}

@@ -1,0 +1,169 @@
+// The probe's log: one JSON record a line. Every hook process loads this: keep `node:` out.
+import { asObject, tryParseJson } from "../base/json.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { PLUGIN_ROOT_VARIABLES } from "../hosts/event_families.ts";
+import { type Encoding, encodingOf, linesOf } from "./lines.ts";
+import { isRecord, type ProbeRecord, RECORD_VERSION } from "./record.ts";
+
+export const LOG_NAME = "captures.ndjson";
+
+/** Where a line is in the file, in bytes. */
+export interface Extent {
+  offset: number;
+  length: number;
+}
+
+export interface LogEntry extends Extent {
+  /** Counts from 1, at the start of the range read. */
+  line: number;
+  record: ProbeRecord;
+}
+
+export interface SkippedLine {
+  line: number;
+  reason: string;
+}
+
+export interface ReadOptions {
+  /** The byte at which to start: 0, an entry's offset or an earlier `logSize`. */
+  from?: number;
+  /** The byte at which to stop. By default the end of what was written when reading began. */
+  to?: number;
+  onSkipped?(skipped: SkippedLine): void;
+  signal?: AbortSignal;
+}
+
+/** The log's path: the one given, or else the first that the environment leads to. */
+export function findLog(
+  given?: string,
+  env: Readonly<Record<string, string | undefined>> = Deno.env.toObject(),
+): string {
+  if (given) return absolute(given);
+  if (env.HOST_TEST_LOG_DIR) return absolute(env.HOST_TEST_LOG_DIR, LOG_NAME);
+  const plugin = ["AGENT_BUNDLE_PLUGIN_ROOT", ...PLUGIN_ROOT_VARIABLES].map((name) => env[name])
+    .find(Boolean);
+  if (plugin) return absolute(plugin, "state", "host-test", LOG_NAME);
+  return absolute(env.HOME || env.USERPROFILE || ".", ".host-test", LOG_NAME);
+}
+
+const WINDOWS = Deno.build.os === "windows";
+
+function absolute(first: string, ...rest: string[]): string {
+  const rooted = (WINDOWS ? /^([a-z]:)?[\\/]/i : /^\//).test(first);
+  const start = rooted ? [first] : [Deno.cwd(), first.replace(/^\.\//, "")];
+  return [...start, ...rest].reduce((path, name) =>
+    path.replace(/\/$/, "") + (WINDOWS ? "\\" : "/") + name
+  );
+}
+
+/** Adds a record, whole, however many processes do so at once. Creates the log if need be. */
+export function appendRecord(path: string, record: ProbeRecord): void {
+  const line = `${JSON.stringify(record)}\n`;
+  try {
+    const folder = path.replace(WINDOWS ? /[^\\/]*$/ : /[^/]*$/, "");
+    if (folder) Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    using file = Deno.openSync(path, { read: true, append: true, create: true, mode: 0o600 });
+    lock(file, true);
+    const { size } = file.statSync();
+    const encoding = encodingOf(bytesAt(file, 0, 2));
+    const newline = encode("\n", encoding);
+    const last = bytesAt(file, Math.max(0, size - newline.length), newline.length);
+    // A writer that was killed left half a line, which must not take this one with it.
+    const torn = size > 0 && !newline.every((byte, i) => last[i] === byte);
+    let bytes = encode(torn ? `\n${line}` : line, encoding);
+    while (bytes.length > 0) bytes = bytes.subarray(file.writeSync(bytes));
+  } catch (error) {
+    throw failure("write", path, error);
+  }
+}
+
+/** Empties the log in place, so that a writer that has it open loses nothing. */
+export function resetLog(path: string): void {
+  try {
+    using file = Deno.openSync(path, { write: true });
+    lock(file, true);
+    file.truncateSync(0);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw failure("write", path, error);
+  }
+}
+
+/** The log's length in bytes at a moment when nobody is in mid-line; 0 if there is no log. */
+export function logSize(path: string): number {
+  try {
+    if (!Deno.statSync(path).isFile) throw new Error("not a regular file");
+    using file = Deno.openSync(path);
+    lock(file, false);
+    return file.statSync().size;
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return 0;
+    throw failure("read", path, error);
+  }
+}
+
+/** Streams the records as they were written. A log that does not exist has none. */
+export async function* readLog(path: string, options: ReadOptions = {}): AsyncGenerator<LogEntry> {
+  const { from = 0, to = logSize(path), onSkipped, signal } = options;
+  if (from >= to) return;
+  using file = await Deno.open(path).catch((error) => {
+    throw failure("read", path, error);
+  });
+  const encoding = encodingOf(bytesAt(file, 0, 2));
+  let line = 0;
+  for await (const { text, offset, length } of linesOf(file, encoding, from, to)) {
+    signal?.throwIfAborted();
+    line++;
+    if (text.trim() === "") continue;
+    const record = tryParseJson(text);
+    if (isRecord(record)) yield { line, offset, length, record };
+    else onSkipped?.({ line, reason: whySkipped(record) });
+  }
+}
+
+/** The record at an entry's offset, as it was written; `undefined` if none starts there. */
+export async function readRecordAt(path: string, offset: number): Promise<ProbeRecord | undefined> {
+  if (!Number.isSafeInteger(offset) || offset < 0) return undefined;
+  for await (const entry of readLog(path, { from: offset })) {
+    return entry.offset === offset ? entry.record : undefined;
+  }
+}
+
+function whySkipped(value: unknown): string {
+  if (value === undefined) return "torn, or not JSON";
+  const { version } = asObject(value);
+  return typeof version === "number" && version > RECORD_VERSION
+    ? `format version ${version} needs a newer lab`
+    : "not a probe record";
+}
+
+function lock(file: Deno.FsFile, exclusive: boolean): void {
+  try {
+    file.lockSync(exclusive);
+  } catch {
+    // Some network file systems have no locks. A line is still appended in one write.
+  }
+}
+
+function bytesAt(file: Deno.FsFile, offset: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  file.seekSync(offset, Deno.SeekMode.Start);
+  return bytes.subarray(0, file.readSync(bytes) ?? 0);
+}
+
+/** An editor may have saved the log as UTF-16, and one file must keep to one encoding. */
+function encode(text: string, encoding: Encoding): Uint8Array {
+  if (encoding === "utf-8") return new TextEncoder().encode(text);
+  const view = new DataView(new ArrayBuffer(text.length * 2));
+  for (let i = 0; i < text.length; i++) {
+    view.setUint16(i * 2, text.charCodeAt(i), encoding === "utf-16le");
+  }
+  return new Uint8Array(view.buffer);
+}
+
+function failure(verb: string, path: string, cause: unknown): LabError {
+  return new LabError(
+    `Cannot ${verb} the log "${path}": ${messageOf(cause)}`,
+    "Check that it is a file that you may use, or name another with --log FILE",
+    { cause },
+  );
+}
