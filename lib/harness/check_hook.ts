@@ -1,12 +1,4 @@
-import {
-  comparable,
-  count,
-  excerpt,
-  formatNumber,
-  seconds,
-  tail,
-  uniqueValues,
-} from "../base/text.ts";
+import { comparable, count, excerpt, formatNumber, uniqueValues } from "../base/text.ts";
 import type { Firing, HookRun } from "../hosts/evidence.ts";
 import type { HookPlan, HookReply } from "../hosts/host.ts";
 import {
@@ -23,8 +15,7 @@ import {
   type Verdict,
   warn,
 } from "../hosts/part.ts";
-import { findFlaw, findScriptDefect, looksLikeCrash } from "./diagnose.ts";
-import { findNeed, variableHint } from "./needs.ts";
+import { judgeHookRun } from "../run/judge_hook_run.ts";
 import {
   allOutbound,
   allRuns,
@@ -134,7 +125,11 @@ export function checkHook(hook: HookPart, observed: Observations): Verdict {
 
   const judged = runs.map((run) => {
     const reply = observed.host.hooks.readReply(hook, run);
-    return { run, reply, findings: judgeRun(hook, run, reply, observed) };
+    return {
+      run,
+      reply,
+      findings: judgeHookRun(hook, run, reply, observed, allOutbound(observed)),
+    };
   });
   const trouble = firstOfEachCause(judged.flatMap(({ findings }) => findings));
   const sound = judged.filter(({ findings }) => findings.every(({ status }) => status === "warn"));
@@ -169,63 +164,6 @@ function firstOfEachCause(findings: readonly Finding[]): Finding[] {
   return [...Map.groupBy(findings, ({ cause }) => cause).values()].flatMap(([first]) =>
     first ?? []
   );
-}
-
-function judgeRun(
-  hook: HookPart,
-  run: HookRun,
-  reply: HookReply,
-  observed: Observations,
-): Finding[] {
-  const stderr = run.stderr ?? "";
-  const end = tail(stderr) || tail(run.stdout ?? "");
-  const defect = hook.type === "command" ? findScriptDefect(hook, stderr, observed) : undefined;
-  if (defect?.status === "fail") return [defect];
-  const crashed = looksLikeCrash(stderr);
-  const failed = run.ending !== "exited" || reply.error !== undefined;
-  if (failed || (crashed && run.exitCode === 2)) {
-    const refused = allOutbound(observed)
-      .filter(({ at }) => at >= run.at - 50 && at <= run.at + run.durationMs + 50)
-      .map(({ target }) => target);
-    const need = findNeed(
-      { command: hook, output: `${stderr}\n${run.stdout ?? ""}`, refused },
-      observed,
-    );
-    if (need) return [need];
-  }
-  if (hook.type === "http" && /ECONNREFUSED/.test(stderr)) {
-    return [skip(`Nothing listens at ${URL.parse(hook.command)?.host}`, "Start that server", end)];
-  }
-
-  const advice = `Mend the hook${variableHint(hook, observed)}`;
-  const dependency = findFlaw(stderr);
-  if (run.ending === "timed-out") {
-    const limit = hook.timeoutMs ? `its limit of ${seconds(hook.timeoutMs)}` : "the host's limit";
-    const fix = `Make it faster, raise its "timeout" (in seconds), or set "async"`;
-    return [fail(`It ran past ${limit}, and the host dropped its answer`, fix, end)];
-  }
-  if (run.ending === "unfinished") {
-    const cause = `It had not ended after ${seconds(observed.setup.timeoutMs)}`;
-    const fix =
-      `See what it waits for, and give it a "timeout". If it is only slow, raise --timeout`;
-    return [(hook.background ? skip : fail)(cause, fix, end)];
-  }
-  if (run.ending === "not-started") {
-    return [dependency ?? fail("It could not be started", advice, end)];
-  }
-  if (reply.error) {
-    const guard = /block|den(y|ied)|refus|not allowed/i.test(end) && !crashed && run.exitCode === 1;
-    const fix = guard ? "If it is meant to block, exit 2: no other code does" : advice;
-    return [dependency ?? fail(reply.error, fix, end), ...reply.findings];
-  }
-  if (crashed && run.exitCode === 2) {
-    const cause = "It crashed with exit code 2, which the host takes for a deliberate block";
-    return [fail(cause, advice, end)];
-  }
-  const hidden = crashed || dependency
-    ? [warn("It printed an error, though it exited 0", dependency?.fix ?? advice, end)]
-    : [];
-  return [...reply.findings, ...defect ? [defect] : hidden];
 }
 
 function judgeDelivery(

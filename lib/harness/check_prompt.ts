@@ -12,8 +12,8 @@ import {
   type Verdict,
   warn,
 } from "../hosts/part.ts";
-import { findFlaw, findScriptDefect } from "./diagnose.ts";
-import { findNeed } from "./needs.ts";
+import { findFlaw, findScriptDefect } from "../run/diagnose.ts";
+import { findNeed } from "../run/needs.ts";
 import {
   allOutbound,
   allRuns,

@@ -13,8 +13,8 @@ import {
   warn,
 } from "../hosts/part.ts";
 import type { ServerStart } from "../run/probe_server.ts";
-import { findFlaw, findScriptDefect } from "./diagnose.ts";
-import { findNeed, variableHint } from "./needs.ts";
+import { findFlaw, findScriptDefect } from "../run/diagnose.ts";
+import { findNeed, variableHint } from "../run/needs.ts";
 import {
   allOutbound,
   allRuns,

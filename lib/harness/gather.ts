@@ -122,7 +122,7 @@ async function replayHooks(observed: Observations, work: Work): Promise<void> {
   await using stage = await openStage(observed.setup);
   for (const { hook, subject } of due) {
     work.onProgress(`replaying ${hook.label}`);
-    const run = await fireHook(hook, stage.plugins[0]!, stage, { subject });
+    const run = await fireHook(observed.host.hooks, hook, stage.plugins[0]!, stage, { subject });
     observed.replays.push(mapStrings(run, observed.setup.redact));
   }
   observed.outbound.push(...stage.sandbox.outbound);

@@ -39,17 +39,21 @@ export interface StagedPlugin {
   options: JsonObject;
 }
 
-/** A sandbox with plugins in it, ready for a host. */
-export interface Stage {
-  program: HostProgram;
+/** A sandbox with plugins in it, where their hooks and servers can be started with no host. */
+export interface Bench {
   sandbox: Sandbox;
   /** In load order. One plugin may stand here twice. */
   plugins: StagedPlugin[];
-  /** Keys for the host's own configuration, under those that lab sets. */
-  settings: JsonObject;
   /** How long anything may go without a sign of life. */
   timeoutMs: number;
   signal?: AbortSignal;
+}
+
+/** A bench that is ready for a host. */
+export interface Stage extends Bench {
+  program: HostProgram;
+  /** Keys for the host's own configuration, under those that lab sets. */
+  settings: JsonObject;
 }
 
 export interface Session extends Stage {
@@ -87,6 +91,12 @@ export interface HookReply {
   context: string[];
   /** The reason given for a block. */
   reason?: string;
+  /** Set if the hook skips the user's approval, or calls for it. */
+  permission?: "allow" | "ask";
+  /** The tool's arguments, as the hook rewrote them. */
+  updatedInput?: JsonObject;
+  /** Text that the host shows to the user. */
+  userMessage?: string;
   /** Why output that is no context goes nowhere. */
   note?: string;
   /** Set if the host counts the run as an error. */
@@ -95,12 +105,20 @@ export interface HookReply {
 }
 
 export interface HookRules {
+  /** The events that a plugin's files can hook. None, if hooks are code inside the host. */
+  events: readonly string[];
+  /** What matchers are tested against, if the event has such a thing and the payload holds it. */
+  subjectOf(event: string, payload: JsonObject): string | undefined;
+  /** Whether the hook's `condition` takes this payload. Absent if the host has no conditions. */
+  meetsCondition?(hook: HookPart, payload: JsonObject): boolean;
+  /** Set if the host runs a plugin's identical commands once for an event. */
+  runsTwinsOnce?: boolean;
   plan(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPlan;
   /** Whether the hook's matcher takes this subject. */
   fits(hook: HookPart, subject: string): boolean;
   /** A typical payload for the hook's event. Makes any file that the payload names. */
-  payload(hook: HookPart, subject: string, stage: Stage): Promise<JsonObject>;
-  launch(hook: HookPart, plugin: StagedPlugin, stage: Stage): Launch;
+  payload(hook: HookPart, subject: string, bench: Bench): Promise<JsonObject>;
+  launch(hook: HookPart, plugin: StagedPlugin, bench: Bench): Launch;
   readReply(hook: HookPart, run: HookRun): HookReply;
   /** Why context did not arrive, if the host has a known reason. */
   explainLoss(hook: HookPart, context: string): Finding | undefined;
@@ -114,16 +132,11 @@ export interface SelfCheck {
   note?: string;
 }
 
-/** Everything that lab knows about one coding agent. */
-export interface Host {
-  /** Its name on lab's command line, and the name of its executable. */
+/** What it takes to read a plugin as a coding agent does, and to start its parts without it. */
+export interface PluginHost {
+  /** Its name on lab's command line. */
   id: string;
   title: string;
-  /** The release that lab's tests run against. */
-  testedVersion: string;
-  npmPackage: string;
-  /** The executable in a `node_modules` folder that holds `npmPackage`, with no script run. */
-  executableIn(nodeModules: string): string | undefined;
   /** The plugin manifest that is this host's own. */
   manifest: string;
   /** Decides whether a plugin is made for this host, where having `manifest` is not enough. */
@@ -136,10 +149,6 @@ export interface Host {
   readsFromParents: readonly string[];
   /** Variables that would send the host to another model, login or configuration. */
   reservedVariables: RegExp;
-  /** Where the host itself tries to connect, as `host:port`: once each, every time that it starts. */
-  ownTargets?: readonly string[];
-  /** Set if the model learns even the names of a server's tools only through `cost.loadTools`. */
-  defersToolNames?: boolean;
   /** Variables that the host itself gives to a plugin's programs. */
   ownVariables: RegExp;
   /** The variables that stand for the plugin's folder in a command. */
@@ -148,17 +157,39 @@ export interface Host {
   optionReference(key: string): RegExp;
 
   inventory(dir: string, supplies: Supplies): Inventory;
+  hooks: HookRules;
+  serverLaunch(server: ServerPart, plugin: StagedPlugin, bench: Bench): Launch | undefined;
+}
+
+/** A host that lab cannot start. All that lab says of it is unverified against the live host. */
+export interface ReplayedHost extends PluginHost {
+  /** Why lab cannot start it, as a clause. */
+  whyNotLive: string;
+  /** Stands in for a validator. */
+  checkManifest(dir: string): Finding[];
+}
+
+/** A host that lab installs and runs. Its executable is named `id`. */
+export interface Host extends PluginHost {
+  /** The release that lab's tests run against. */
+  testedVersion: string;
+  npmPackage: string;
+  /** The executable in a `node_modules` folder that holds `npmPackage`, with no script run. */
+  executableIn(nodeModules: string): string | undefined;
+  /** Where the host itself tries to connect, as `host:port`: once each, every time that it starts. */
+  ownTargets?: readonly string[];
+  /** Set if the model learns even the names of a server's tools only through `cost.loadTools`. */
+  defersToolNames?: boolean;
+
   /** Takes hooks out of a staged plugin, so that what they block can be tested. */
   mute(plugin: StagedPlugin, parts: readonly (HookPart | OtherPart)[]): Promise<void>;
   translator(stage: Stage, loaded: Loaded): Translator;
   /** Runs the host through a session. Only an abort or a failure to start it rejects. */
   drive(session: Session): Promise<HostAccount>;
   selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]>;
-  hooks: HookRules;
   cost: CostRules;
   byHand: ByHand;
   suites: SuiteRules;
-  serverLaunch(server: ServerPart, plugin: StagedPlugin, stage: Stage): Launch | undefined;
   /** The line of a request that tells the model of a part. */
   listing(part: PromptPart, requestText: string): string | undefined;
   /** Whether a `listing` is in a form of the host's that has no place for a description. */

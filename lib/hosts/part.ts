@@ -70,6 +70,8 @@ export interface HookPart extends PartBase {
   args?: string[];
   timeoutMs?: number;
   background: boolean;
+  /** Set if a failure of the hook blocks the action. */
+  failClosed?: boolean;
   /** Where the entry stands in `file`. */
   path: JsonPath;
   /** The id of the skill whose use registers this hook. */

@@ -8,7 +8,7 @@ import type { JsonObject } from "../base/json.ts";
 import { messageOf } from "../base/lab_error.ts";
 import { VERSION } from "../base/version.ts";
 import { within } from "../base/wait.ts";
-import type { Launch, Stage } from "../hosts/host.ts";
+import type { Bench, Launch } from "../hosts/host.ts";
 import { MAX_SAMPLE_CALLS, sampleInput } from "../model/sample_input.ts";
 import type { Child } from "../sandbox/child.ts";
 
@@ -20,6 +20,9 @@ export interface ServerStart {
   /** Why the handshake or the listing of tools failed. */
   error?: string;
   instructions?: string;
+  /** How many tools it lists, and how many of them lab called. */
+  tools: number;
+  called: number;
   /** The first call that killed it, hung, or drew an answer that breaks the protocol. */
   brokenCall?: { tool: string; input: JsonObject; error: string };
   /** Whether it answers `server/discover` at all, which hosts send first and wait for. */
@@ -30,9 +33,9 @@ export interface ServerStart {
 }
 
 /** Starts a stdio server, lists its tools, calls the read-only ones and watches its stdout. */
-export async function probeServer(launch: Launch, stage: Stage): Promise<ServerStart> {
-  const { sandbox, timeoutMs: timeout, signal } = stage;
-  const start: ServerStart = { noise: [], stderr: "", answersDiscover: false };
+export async function probeServer(launch: Launch, bench: Bench): Promise<ServerStart> {
+  const { sandbox, timeoutMs: timeout, signal } = bench;
+  const start: ServerStart = { tools: 0, called: 0, noise: [], stderr: "", answersDiscover: false };
   let child: Child | undefined;
   const transport: Transport = {
     start(): Promise<void> {
@@ -61,8 +64,10 @@ export async function probeServer(launch: Launch, stage: Stage): Promise<ServerS
     start.instructions = client.getInstructions();
     const offered = client.getServerCapabilities()?.tools;
     const { tools } = offered ? await client.listTools({}, { timeout, signal }) : { tools: [] };
+    start.tools = tools.length;
     const readOnly = tools.filter((tool) => tool.annotations?.readOnlyHint);
     for (const { name, inputSchema } of readOnly.slice(0, MAX_SAMPLE_CALLS)) {
+      start.called++;
       const input = sampleInput(inputSchema);
       await client.callTool({ name, arguments: input }, { timeout, signal }).catch((error) => {
         // Made-up arguments may well be refused, and SDKs turn what a tool throws into an error.

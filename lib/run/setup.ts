@@ -5,7 +5,14 @@ import { LabError } from "../base/lab_error.ts";
 import { redactor, secretValues } from "../base/secrets.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
-import type { HostProgram, Stage, StagedPlugin, Supplies } from "../hosts/host.ts";
+import type {
+  Bench,
+  HostProgram,
+  PluginHost,
+  Stage,
+  StagedPlugin,
+  Supplies,
+} from "../hosts/host.ts";
 import type { Inventory, PluginOption } from "../hosts/part.ts";
 import type { Endpoint } from "../model/relay.ts";
 import { copyPlugin } from "../sandbox/copy_plugin.ts";
@@ -42,17 +49,22 @@ export interface Configuration {
   settings?: JsonObject;
 }
 
-/** Everything that is needed to put plugins on a stage, any number of times. */
-export interface Setup extends Supplies, Configuration {
-  program: HostProgram;
+/** Everything that is needed to put plugins on a bench, any number of times. */
+export interface Provision extends Supplies, Configuration {
+  host: PluginHost;
   plugins: Inventory[];
   allowNetwork: boolean;
   timeoutMs: number;
   secrets: string[];
   redact(text: string): string;
+  signal?: AbortSignal;
+}
+
+/** The same for a stage, with the host to run. */
+export interface Setup extends Provision {
+  program: HostProgram;
   /** Answers the host in place of the scripted model. */
   realModel?: Endpoint;
-  signal?: AbortSignal;
 }
 
 /** Reads the plugins and checks what was supplied for them. Starts nothing. */
@@ -61,16 +73,25 @@ export function prepare(
   dirs: readonly string[],
   given: Conditions & Configuration,
 ): Setup {
+  return { ...provide(program.host, dirs, given), program };
+}
+
+/** What `prepare` does, for a host that need not be installed. */
+export function provide(
+  host: PluginHost,
+  dirs: readonly string[],
+  given: Conditions & Configuration,
+): Provision {
   const { env = {}, options = {}, allowNetwork = false, timeoutMs = DEFAULT_TIMEOUT_MS } = given;
   const { optionsByFolder, settings, signal } = given;
-  for (const name of Object.keys(env)) checkVariable(name, program);
+  for (const name of Object.keys(env)) checkVariable(name, host);
   const supplied = (dir: string): JsonObject => ({
     ...optionsByFolder?.[resolve(dir)],
     ...options,
   });
-  const plugins = dirs.map((dir) => program.host.inventory(dir, { env, options: supplied(dir) }));
+  const plugins = dirs.map((dir) => host.inventory(dir, { env, options: supplied(dir) }));
   const ofPlugins = plugins.flatMap((plugin) => {
-    const values = optionsFor(plugin, { program, options, optionsByFolder });
+    const values = optionsFor(plugin, { host, options, optionsByFolder });
     const marked = plugin.options.filter(({ secret }) => secret);
     return [
       ...secretValues(values),
@@ -84,7 +105,7 @@ export function prepare(
   ];
   const redact = redactor(secrets);
   return {
-    program,
+    host,
     plugins,
     env,
     options,
@@ -99,8 +120,8 @@ export function prepare(
 }
 
 /** Refuses an option that none of the plugins declares. */
-export function checkOptionsDeclared(options: JsonObject, setups: readonly Setup[]): void {
-  if (setups.some(({ program }) => program.host.takesAnyOption)) return;
+export function checkOptionsDeclared(options: JsonObject, setups: readonly Provision[]): void {
+  if (setups.some(({ host }) => host.takesAnyOption)) return;
   const keys = setups.flatMap(({ plugins }) => plugins).flatMap((plugin) =>
     plugin.options.map((option) => option.key)
   );
@@ -112,14 +133,23 @@ export function checkOptionsDeclared(options: JsonObject, setups: readonly Setup
   );
 }
 
-/** Makes a sandbox with copies of the plugins. Disposing of it ends its processes and removes it. */
+/** Opens a bench for the host to run in. */
 export async function openStage(
   setup: Setup,
   files?: Record<string, string>,
 ): Promise<Stage & AsyncDisposable> {
-  const { program, env, allowNetwork, timeoutMs, signal, settings = {} } = setup;
+  const { program, settings = {} } = setup;
+  return { ...await openBench(setup, files), program, settings };
+}
+
+/** Makes a sandbox with copies of the plugins. Disposing of it ends its processes and removes it. */
+export async function openBench(
+  setup: Provision,
+  files?: Record<string, string>,
+): Promise<Bench & AsyncDisposable> {
+  const { host, env, allowNetwork, timeoutMs, signal } = setup;
   signal?.throwIfAborted();
-  const sandbox = new Sandbox({ env, allowNetwork, avoid: program.host.readsFromParents });
+  const sandbox = new Sandbox({ env, allowNetwork, avoid: host.readsFromParents });
   try {
     const copies = new Map<string, string>();
     const plugins: StagedPlugin[] = [];
@@ -137,22 +167,14 @@ export async function openStage(
     }
     await sandbox.setUpProject(files);
     const dispose = (): Promise<void> => sandbox[Symbol.asyncDispose]();
-    return {
-      program,
-      sandbox,
-      plugins,
-      settings,
-      timeoutMs,
-      signal,
-      [Symbol.asyncDispose]: dispose,
-    };
+    return { sandbox, plugins, timeoutMs, signal, [Symbol.asyncDispose]: dispose };
   } catch (error) {
     await sandbox[Symbol.asyncDispose]();
     throw error;
   }
 }
 
-function checkVariable(name: string, { host }: HostProgram): void {
+function checkVariable(name: string, host: PluginHost): void {
   if (!/^[A-Za-z_]\w*$/.test(name)) {
     throw new LabError("Cannot set a variable: its name is not valid", "Write NAME or NAME=VALUE");
   }
@@ -170,10 +192,10 @@ function checkVariable(name: string, { host }: HostProgram): void {
 /** The supplied options that a plugin declares, with text converted to each one's type. */
 function optionsFor(
   { dir, options }: Inventory,
-  setup: Pick<Setup, "program" | "options" | "optionsByFolder">,
+  setup: Pick<Provision, "host" | "options" | "optionsByFolder">,
 ): JsonObject {
   const supplied = { ...setup.optionsByFolder?.[dir], ...setup.options };
-  if (setup.program.host.takesAnyOption) return supplied;
+  if (setup.host.takesAnyOption) return supplied;
   return Object.fromEntries(
     options.filter(({ key }) => Object.hasOwn(supplied, key))
       .map((option) => [option.key, convert(option, supplied[option.key])]),

@@ -17,6 +17,7 @@ import {
 import { inventSubject } from "../matcher.ts";
 import { type HookPart, type Inventory, warn } from "../part.ts";
 import { isToolEvent, ruleOf } from "./events.ts";
+import { conditionCovers } from "./hook_condition.ts";
 import { fits, readCondition } from "./matcher.ts";
 import { BUILT_IN_AGENTS, BUILT_IN_TOOLS, exampleOf, isFileTool, mcpToolName } from "./tools.ts";
 import { eventTrigger, toolTrigger } from "./triggers.ts";
@@ -116,12 +117,6 @@ function planToolHook(hook: HookPart, plugin: Inventory, loaded: Loaded): HookPl
     trigger: choose(hook, triggers),
     replay: { reason: whyReplay(hook, subject, ownTools.map((tool) => tool.hostName)), subject },
   };
-}
-
-function conditionCovers(named: string, tool: string): boolean {
-  if (named === "Task") return tool === "Agent";
-  return wildcard(named).test(tool) || tool.startsWith(`${named}__`) ||
-    (named === "Edit" && tool !== "Read" && isFileTool(tool));
 }
 
 function whyReplay({ event, condition }: HookPart, tool: string, own: readonly string[]): string {

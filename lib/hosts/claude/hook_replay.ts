@@ -1,8 +1,8 @@
 // What a hook is started with when lab fires it without the host.
-import { join } from "../../deps/path.ts";
+import { basename, join } from "../../deps/path.ts";
 import { isFile, writeWhole } from "../../base/files.ts";
 import type { JsonObject } from "../../base/json.ts";
-import type { Launch, Stage, StagedPlugin } from "../host.ts";
+import type { Bench, Launch, StagedPlugin } from "../host.ts";
 import type { HookPart } from "../part.ts";
 import { isToolEvent, ruleOf } from "./events.ts";
 import { readCondition } from "./matcher.ts";
@@ -11,15 +11,15 @@ import { optionValues, pluginEnvironment, substitute } from "./variables.ts";
 
 const SESSION = "00000000-0000-4000-8000-000000000000";
 
-export function launchHook(hook: HookPart, plugin: StagedPlugin, stage: Stage): Launch {
-  const own = pluginEnvironment(plugin, stage);
+export function launchHook(hook: HookPart, plugin: StagedPlugin, bench: Bench): Launch {
+  const own = pluginEnvironment(plugin, bench);
   const options = Object.entries(optionValues(plugin.inventory.options, plugin.options))
     .map(([key, value]) => [`CLAUDE_PLUGIN_OPTION_${key.toUpperCase()}`, String(value)]);
   const env = {
     ...own,
     ...Object.fromEntries(options),
     CLAUDE_CODE_SESSION_ID: SESSION,
-    CLAUDE_ENV_FILE: join(stage.sandbox.tmp, "hook-env.sh"),
+    CLAUDE_ENV_FILE: join(bench.sandbox.tmp, "hook-env.sh"),
   };
   // In the shell form, placeholders are left to the shell, which has them as variables.
   if (!hook.args) return { command: "sh", args: ["-c", hook.command], env };
@@ -27,10 +27,17 @@ export function launchHook(hook: HookPart, plugin: StagedPlugin, stage: Stage): 
   return { command: fill(hook.command), args: hook.args.map(fill), env };
 }
 
+export function subjectOf(event: string, payload: JsonObject): string | undefined {
+  const field = ruleOf(event)?.subject;
+  const value = field && payload[field];
+  if (typeof value !== "string") return undefined;
+  return event === "FileChanged" ? basename(value) : value;
+}
+
 export async function typicalPayload(
   { event, condition }: HookPart,
   subject: string,
-  { sandbox }: Stage,
+  { sandbox }: Bench,
 ): Promise<JsonObject> {
   const pattern = condition && readCondition(condition).pattern;
   const example = pattern ? exampleOf(subject, pattern) : undefined;

@@ -67,6 +67,14 @@ function readJson(reply: HookReply, json: JsonObject, event: string, rule: Event
   reply.blocked = json.decision === "block" || json.continue === false ||
     ["deny", "defer"].includes(asString(specific.permissionDecision ?? permission.behavior));
   reply.reason = asString(specific.permissionDecisionReason ?? permission.message ?? json.reason);
+  reply.userMessage = asString(json.stopReason ?? json.systemMessage) || undefined;
+  if (rule.keys?.some((key) => key === "permissionDecision" || key === "decision")) {
+    const decision = specific.permissionDecision ?? permission.behavior ??
+      (json.decision === "approve" && "allow");
+    if (decision === "allow" || decision === "ask") reply.permission = decision;
+    const updated = specific.updatedInput ?? permission.updatedInput;
+    if (isObject(updated)) reply.updatedInput = updated;
+  }
   const context = asString(specific.additionalContext);
   if (context.trim() && !rule.noContext && rule.keys?.includes("additionalContext")) {
     reply.context.push(context);

@@ -6,8 +6,10 @@ import { fail, type Finding, type PromptPart } from "../part.ts";
 import { byHand } from "./by_hand.ts";
 import { costRules } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
+import { EVENTS } from "./events.ts";
+import { meetsCondition } from "./hook_condition.ts";
 import { planHook } from "./hook_plan.ts";
-import { launchHook, typicalPayload } from "./hook_replay.ts";
+import { launchHook, subjectOf, typicalPayload } from "./hook_replay.ts";
 import { explainLoss, readReply } from "./hook_reply.ts";
 import { inventory } from "./inventory.ts";
 import { fits } from "./matcher.ts";
@@ -41,6 +43,10 @@ export const claude: Host = {
   drive,
   selfChecks,
   hooks: {
+    events: Object.keys(EVENTS),
+    subjectOf,
+    meetsCondition,
+    runsTwinsOnce: true,
     plan: planHook,
     fits,
     payload: typicalPayload,

@@ -1,7 +1,7 @@
 import { mapStrings } from "../../base/json.ts";
 import { unique } from "../../base/text.ts";
 import { isolatedEnvironment } from "../../sandbox/environment.ts";
-import type { Launch, Stage, StagedPlugin, Supplies } from "../host.ts";
+import type { Bench, Launch, StagedPlugin, Supplies } from "../host.ts";
 import {
   fail,
   type Finding,
@@ -49,11 +49,11 @@ function lacksOf(config: string, options: PluginOption[], supplies: Supplies): F
 export function serverLaunch(
   { launch }: ServerPart,
   plugin: StagedPlugin,
-  stage: Stage,
+  bench: Bench,
 ): Launch | undefined {
   if (!launch) return undefined;
-  const own = pluginEnvironment(plugin, stage);
-  const env = { ...stage.sandbox.env, ...own };
+  const own = pluginEnvironment(plugin, bench);
+  const env = { ...bench.sandbox.env, ...own };
   const expanded = mapStrings(launch, (text) => substitute(text, env, plugin));
   return { ...expanded, env: { ...own, ...expanded.env } };
 }

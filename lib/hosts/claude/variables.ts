@@ -2,7 +2,7 @@
 import { join } from "../../deps/path.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { MADE_UP_KEY } from "../../model/scripted_model.ts";
-import type { Stage, StagedPlugin } from "../host.ts";
+import type { Bench, StagedPlugin } from "../host.ts";
 import type { PluginOption } from "../part.ts";
 
 export const PLACEHOLDER = /\$\{([^}:]+)(?::-([^}]*))?\}/g;
@@ -16,7 +16,7 @@ export function optionValues(declared: readonly PluginOption[], supplied: JsonOb
 
 export function pluginEnvironment(
   plugin: StagedPlugin,
-  { sandbox }: Stage,
+  { sandbox }: Bench,
 ): Record<string, string> {
   const folder = `${plugin.inventory.name}-inline`.replace(/[^\w-]/g, "-");
   const data = join(sandbox.config, "plugins", "data", folder);

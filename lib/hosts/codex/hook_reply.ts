@@ -60,6 +60,9 @@ function readJson(reply: HookReply, json: JsonObject): void {
   reply.blocked = json.decision === "block" || json.continue === false ||
     (specific.permissionDecision ?? permission.behavior) === "deny";
   reply.reason = asString(specific.permissionDecisionReason ?? permission.message ?? json.reason);
+  reply.userMessage = asString(json.stopReason ?? json.systemMessage) || undefined;
+  if (permission.behavior === "allow") reply.permission = "allow";
+  if (isObject(specific.updatedInput)) reply.updatedInput = specific.updatedInput;
   const context = asString(specific.additionalContext);
   if (context.trim()) reply.context.push(context);
   else if (json.systemMessage) reply.note = "systemMessage is for the user, not the model";

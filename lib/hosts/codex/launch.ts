@@ -3,7 +3,7 @@ import { join, resolve } from "../../deps/path.ts";
 import { writeWhole } from "../../base/files.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { findProgram } from "../../sandbox/find_program.ts";
-import type { Launch, Stage, StagedPlugin } from "../host.ts";
+import type { Bench, Launch, StagedPlugin } from "../host.ts";
 import type { HookPart, ServerPart } from "../part.ts";
 import { homeOf } from "./configuration.ts";
 import { isToolEvent, ruleOf } from "./events.ts";
@@ -14,7 +14,7 @@ const ID = "00000000-0000-7000-8000-000000000000";
 export function launchHook(
   hook: HookPart,
   { dir, inventory }: StagedPlugin,
-  { sandbox }: Stage,
+  { sandbox }: Bench,
 ): Launch {
   const data = join(homeOf(sandbox), "plugins", "data", inventory.name.replace(/[^\w-]/g, "-"));
   Deno.mkdirSync(data, { recursive: true });
@@ -40,10 +40,16 @@ export function launchServer({ launch }: ServerPart, { dir }: StagedPlugin): Lau
   return { ...launch, cwd, command: command.includes("/") ? resolve(cwd, command) : command };
 }
 
+export function subjectOf(event: string, payload: JsonObject): string | undefined {
+  const field = ruleOf(event).subject;
+  const value = field && payload[field];
+  return typeof value === "string" ? value : undefined;
+}
+
 export async function typicalPayload(
   { event }: HookPart,
   subject: string,
-  { sandbox }: Stage,
+  { sandbox }: Bench,
 ): Promise<JsonObject> {
   const transcript = join(homeOf(sandbox), "sessions", `rollout-${ID}.jsonl`);
   const first = { type: "session_meta", payload: { id: ID, cwd: sandbox.project } };

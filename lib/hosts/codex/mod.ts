@@ -5,12 +5,12 @@ import type { PromptPart } from "../part.ts";
 import { byHand } from "./by_hand.ts";
 import { costRules } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
-import { fits } from "./events.ts";
+import { EVENTS, fits } from "./events.ts";
 import { judgeForeign } from "./foreign_parts.ts";
 import { planHook } from "./hook_plan.ts";
 import { explainLoss, readReply } from "./hook_reply.ts";
 import { inventory } from "./inventory.ts";
-import { launchHook, launchServer, typicalPayload } from "./launch.ts";
+import { launchHook, launchServer, subjectOf, typicalPayload } from "./launch.ts";
 import { MANIFEST, readSource } from "./manifest.ts";
 import { mute } from "./recorder.ts";
 import { checkPaths, suiteRules } from "./suite_rules.ts";
@@ -39,6 +39,8 @@ export const codex: Host = {
   drive,
   selfChecks,
   hooks: {
+    events: Object.keys(EVENTS),
+    subjectOf,
     plan: planHook,
     fits,
     payload: typicalPayload,

@@ -16,6 +16,8 @@ export const undeclared: Pick<
   "hooks" | "serverLaunch" | "listing" | "explainUse" | "selfChecks" | "rootVariables"
 > = {
   hooks: {
+    events: [],
+    subjectOf: noHooks,
     plan: noHooks,
     fits: noHooks,
     payload: noHooks,

@@ -3,11 +3,19 @@ import { basename, join } from "../deps/path.ts";
 import { filesBelow, isExecutable, isFile, statOf, textOf } from "../base/files.ts";
 import { closest } from "../base/suggest.ts";
 import { tail } from "../base/text.ts";
-import { fail, type Finding, warn } from "../hosts/part.ts";
+import type { PluginHost } from "../hosts/host.ts";
+import { fail, type Finding, type Inventory, warn } from "../hosts/part.ts";
 import { isLeftOut } from "../sandbox/copy_plugin.ts";
 import { STAGE_FOLDER } from "../sandbox/sandbox.ts";
 import { type Command, readCommandLine } from "./command_line.ts";
-import type { Observations } from "./observations.ts";
+import type { Provision } from "./setup.ts";
+
+/** The plugin whose program is judged, and what it was given. */
+export interface Suspect {
+  host: PluginHost;
+  plugin: Inventory;
+  setup: Provision;
+}
 
 const [BEFORE_SPACE, AFTER_SPACE] = STAGE_FOLDER.split(" ");
 const SPLIT_PATH = new RegExp(`/${BEFORE_SPACE}(?!( |%20|\\\\ )${AFTER_SPACE})`);
@@ -57,7 +65,7 @@ export function findFlaw(stderr: string): Finding | undefined {
 export function findScriptDefect(
   command: Command,
   stderr: string,
-  { host, plugin }: Observations,
+  { host, plugin }: Suspect,
 ): Finding | undefined {
   const { files, script, unquoted, relative } = readCommandLine(command, host.rootVariables);
   const written = /\w*PLUGIN_ROOT/.exec(command.command)?.[0];

@@ -5,8 +5,7 @@ import { tail, unique } from "../base/text.ts";
 import { type Finding, skip } from "../hosts/part.ts";
 import { isolatedEnvironment } from "../sandbox/environment.ts";
 import { type Command, readCommandLine } from "./command_line.ts";
-import { findFlaw } from "./diagnose.ts";
-import type { Observations } from "./observations.ts";
+import { findFlaw, type Suspect } from "./diagnose.ts";
 
 const ABSENT =
   /not (set|defined|found|provided|configured)|unset|unbound|missing|required|empty|KeyError|must be|please (set|provide)|\b(set|export|needs?) \$?[A-Z]/i;
@@ -25,12 +24,12 @@ export interface Failure {
 }
 
 /** A skip that names the flag which would let the part run, if that is all that it lacks. */
-export function findNeed(failure: Failure, observed: Observations): Finding | undefined {
+export function findNeed(failure: Failure, suspect: Suspect): Finding | undefined {
   const { command, output, refused } = failure;
-  const { setup, host, plugin } = observed;
+  const { setup, host, plugin } = suspect;
   const end = tail(output, 3);
   if (findFlaw(output)) return undefined;
-  const own = ownCode(command, observed);
+  const own = ownCode(command, suspect);
   for (const { key, required, default: preset } of plugin.options) {
     if (key in setup.options || preset !== undefined) continue;
     const reference = host.optionReference(key);
@@ -43,7 +42,7 @@ export function findNeed(failure: Failure, observed: Observations): Finding | un
   );
   const named = unique(complaints.join("\n").match(/\b[A-Z][A-Z0-9_]{2,}\b/g) ?? []);
 
-  const read = named.length > 0 ? unsetVariables(own + allCode(plugin.dir), observed) : [];
+  const read = named.length > 0 ? unsetVariables(own + allCode(plugin.dir), suspect) : [];
   const fromDictionary = /^KeyError/m.test(output) && !/environ|\/os\.py|<frozen os>/.test(output);
   const name = fromDictionary ? undefined : named.find((word) => read.includes(word));
   if (name) return skip(`It needs the variable ${name}`, `Pass --env ${name}`, end);
@@ -56,12 +55,12 @@ export function findNeed(failure: Failure, observed: Observations): Finding | un
 }
 
 /** A sentence on variables that a failing program reads and was not given, or nothing. */
-export function variableHint(command: Command, observed: Observations): string {
-  const [name] = unsetVariables(ownCode(command, observed), observed);
+export function variableHint(command: Command, suspect: Suspect): string {
+  const [name] = unsetVariables(ownCode(command, suspect), suspect);
   return name ? `. It reads ${name}, which the sandbox does not set: try --env ${name}` : "";
 }
 
-function ownCode(command: Command, { host, plugin }: Observations): string {
+function ownCode(command: Command, { host, plugin }: Suspect): string {
   const { files } = readCommandLine(command, host.rootVariables);
   return [command.command, ...command.args ?? [], ...files.map((f) => code(plugin.dir, f))].join(
     "\n",
@@ -79,7 +78,7 @@ function code(dir: string, file: string): string {
 }
 
 /** Variables that code takes from its environment and that the sandbox does not have. */
-function unsetVariables(code: string, { setup, host }: Observations): string[] {
+function unsetVariables(code: string, { setup, host }: Suspect): string[] {
   const reads =
     /(?:\$\{?|env\.|(?:env|environ|ENV)(?:\.get|\.fetch)?[[(]["'])([A-Z][A-Z0-9_]{2,})/g;
   const given = { ...isolatedEnvironment("", ""), PWD: "", ...setup.env };
