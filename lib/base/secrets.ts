@@ -1,14 +1,16 @@
 import { isObject } from "./json.ts";
 
 const SECRET_NAME = /key|token|secret|pass(word|wd|phrase)?\b|pass_|credential|auth|cookie|dsn/i;
-const URL_WITH_LOGIN = /\w:\/\/[^/\s]*@/;
+/** A URL with a user, a proxy's `user:password@host`, a bearer token, or a secret in a query. */
+const LOGIN =
+  /\w:\/\/[^/\s]*@|^[^/\s:@]+:[^/\s]+@[\w.-]+:\d+\/?$|\bBearer\s+\S{6}|[?&][\w-]*(token|key|secret|password)=[^&]/i;
 /** A shorter value, such as "1" or "true", would blot out unrelated text. */
 const MIN_LENGTH = 6;
 
 export const REDACTED = "[redacted]";
 
 export function carriesLogin(value: string): boolean {
-  return URL_WITH_LOGIN.test(value);
+  return LOGIN.test(value);
 }
 
 /** The values among named settings that look like credentials. */

@@ -45,6 +45,11 @@ export function inherit(names: readonly string[]): Record<string, string> {
   }));
 }
 
+/** The user's proxy variables that `inherit` withholds. */
+export function droppedProxies(): string[] {
+  return PROXY_VARIABLES.filter((name) => carriesLogin(Deno.env.get(name) ?? ""));
+}
+
 /** An environment in which every per-user location lies in `home` or `tmp`. */
 export function isolatedEnvironment(home: string, tmp: string): Record<string, string> {
   const windows: Record<string, string> = Deno.build.os === "windows"

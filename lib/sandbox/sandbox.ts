@@ -17,6 +17,8 @@ export interface SandboxOptions {
   allowNetwork?: boolean;
   /** Names that a host picks up from parent folders. The sandbox is made where no parent has one. */
   avoid?: readonly string[];
+  /** Existing folders to use in place of throwaway ones. They are not removed. */
+  kept?: { home: string; project: string };
 }
 
 export type StartOptions = Partial<ChildOptions>;
@@ -50,9 +52,9 @@ export class Sandbox implements AsyncDisposable {
 
   constructor(options: SandboxOptions = {}) {
     this.root = makeRoot(options.avoid ?? []);
-    this.home = this.#folder("home");
+    this.home = options.kept?.home ?? this.#folder("home");
     this.config = this.#folder("config");
-    this.project = this.#folder("project");
+    this.project = options.kept?.project ?? this.#folder("project");
     this.tmp = this.#folder("tmp");
     this.#proxy = options.allowNetwork ? undefined : new RefusingProxy();
     this.env = {
@@ -115,7 +117,9 @@ export class Sandbox implements AsyncDisposable {
   async endProcesses(graceMs = 0): Promise<ProcessInfo[]> {
     await Promise.all(this.#children.map((child) => child.stop()));
     // Some hosts pass only HOME and a few other variables on to MCP servers.
-    return await endMarkedProcesses([`LAB_SANDBOX=${this.root}`, `HOME=${this.home}`], graceMs);
+    // A kept home may also be in use by a program that the user started.
+    const place = isInside(this.root, this.home) ? `HOME=${this.home}` : `TMPDIR=${this.tmp}`;
+    return await endMarkedProcesses([`LAB_SANDBOX=${this.root}`, place], graceMs);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,4 +1,7 @@
 // How lab starts a second process of itself: from a checkout, a URL, a bundle or a binary.
+import { join, resolve } from "../deps/path.ts";
+import { isFile } from "../base/files.ts";
+import { asObject, asString, tryParseJson } from "../base/json.ts";
 import { inherit, networkEnvironment } from "./environment.ts";
 
 /** What tells Deno where it has cached lab's own modules. */
@@ -30,5 +33,30 @@ export function selfCommand(args: readonly string[]): SelfCommand {
     command,
     args: ["run", "--allow-all", "--quiet", ...config, main, ...args],
     env: { ...inherit(CACHE_VARIABLES), ...networkEnvironment(undefined) },
+  };
+}
+
+/**
+ * Like `selfCommand`, for a command that is written down now and run later, by a program with
+ * another home and next to no environment. It names Deno's cache outright.
+ */
+export async function lastingSelfCommand(): Promise<SelfCommand> {
+  const self = selfCommand([]);
+  if (Deno.build.standalone) return self;
+  const { stdout } = await new Deno.Command(self.command, {
+    args: ["info", "--json", "--no-config"],
+  })
+    .output();
+  const cache = asString(asObject(tryParseJson(new TextDecoder().decode(stdout))).denoDir);
+  const { HOME } = self.env;
+  // Deno files packages under their registry, which the user may have named in ~/.npmrc.
+  const homeMatters = !cache || (HOME !== undefined && isFile(join(HOME, ".npmrc")));
+  return {
+    ...self,
+    env: {
+      ...inherit(homeMatters ? CACHE_VARIABLES : ["NPM_CONFIG_REGISTRY"]),
+      ...cache ? { DENO_DIR: resolve(cache) } : {},
+      DENO_NO_UPDATE_CHECK: "1",
+    },
   };
 }

@@ -55,7 +55,9 @@ async function open(visit: Visit): Promise<Opening> {
 }
 
 /** Answers the questions of a first start: onboarding, trust, and whether to use the made-up key. */
-async function configure({ config, project }: KeptFolder): Promise<void> {
+export async function configure(
+  { config, project }: Pick<KeptFolder, "config" | "project">,
+): Promise<void> {
   const file = join(config, ".claude.json");
   const state = tryParseJson(textOf(file) ?? "{}");
   if (!isObject(state)) {

@@ -34,10 +34,7 @@ export async function findLogin(
   const given = env[TOKEN_VARIABLE]?.trim();
   if (given) return { found: { token: given, source: TOKEN_VARIABLE }, warnings };
 
-  const stores = ownConfigFolders(env).map((dir) => join(dir, ".credentials.json"))
-    .map((file): [string, string | undefined] => [file, textOf(file)]);
-  if (os === "darwin") stores.unshift(["the Keychain", await readKeychain(env, signal)]);
-  for (const [source, text] of stores) {
+  for (const [source, text] of await readStores(env, os, signal)) {
     if (!text?.trim()) continue;
     // A parser's error would quote the text, so none is shown.
     const login = asObject(asObject(tryParseJson(text)).claudeAiOauth);
@@ -55,6 +52,18 @@ export async function findLogin(
     }
   }
   return { warnings };
+}
+
+/** The name and the text of each place that may hold a login, the one in force first. */
+export async function readStores(
+  env: Readonly<Environment>,
+  os: string,
+  signal?: AbortSignal,
+): Promise<[source: string, text: string | undefined][]> {
+  const stores = ownConfigFolders(env).map((dir) => join(dir, ".credentials.json"))
+    .map((file): [string, string | undefined] => [file, textOf(file)]);
+  if (os === "darwin") stores.unshift(["the Keychain", await readKeychain(env, signal)]);
+  return stores;
 }
 
 async function readKeychain(

@@ -13,7 +13,7 @@ export class AppServer extends HostProcess {
     const home = homeOf(stage.sandbox);
     Deno.mkdirSync(home, { recursive: true });
     const args = [...assignments(settings).flatMap((text) => ["-c", text]), "app-server"];
-    super(stage, args, { ...env, CODEX_HOME: home, [KEY_VARIABLE]: MADE_UP_KEY, NO_COLOR: "1" });
+    super(stage, args, { CODEX_HOME: home, [KEY_VARIABLE]: MADE_UP_KEY, NO_COLOR: "1", ...env });
   }
 
   async greet(): Promise<void> {

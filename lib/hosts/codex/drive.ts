@@ -17,7 +17,7 @@ const MAX_CONTINUATIONS = 8;
 /** Codex's command sandbox cannot start in many containers and CI machines. Approvals stay on. */
 const PERMISSIONS = { approvalPolicy: "untrusted", sandbox: "danger-full-access" };
 /** By default Codex refuses a fourth subagent, and a scenario may ask for more. */
-const MANY_AGENTS = { agents: { max_concurrent_threads_per_session: 32 } };
+export const MANY_AGENTS = { agents: { max_concurrent_threads_per_session: 32 } };
 
 /** Plays a session in as few processes as it allows: one, unless a turn asks for a restart. */
 export async function drive(session: Session): Promise<HostAccount> {

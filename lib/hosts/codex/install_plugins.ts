@@ -61,10 +61,11 @@ export async function installPlugins(
 export async function withInstaller<T>(
   stage: Stage,
   work: (host: AppServer) => Promise<T>,
+  ownEnv: Record<string, string> = {},
 ): Promise<T> {
   await using stack = new AsyncDisposableStack();
   const { url } = stack.adopt(new RefusingProxy(), (proxy) => proxy.close());
-  const env = Object.fromEntries(PROXY_VARIABLES.map((name) => [name, url]));
+  const env = { ...ownEnv, ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, url])) };
   const host = stack.adopt(new AppServer(stage, offlineSettings(url), env), (own) => own.stop());
   await host.greet();
   return await work(host);

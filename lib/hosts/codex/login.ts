@@ -16,6 +16,13 @@ export interface Login {
   env: Environment;
 }
 
+/** Where the user's own Codex keeps its login. Empty if there is no home. */
+export function ownLoginFile(env: Readonly<Environment>): string {
+  const home = env.HOME || env.USERPROFILE;
+  const folder = env.CODEX_HOME || (home && join(home, ".codex"));
+  return folder ? join(folder, "auth.json") : "";
+}
+
 /** Tries Codex's own variables, then its auth.json, then OPENAI_API_KEY. */
 export function findLogin(env: Readonly<Environment>): { found?: Login; warnings: string[] } {
   const warnings: string[] = [];
@@ -29,9 +36,7 @@ export function findLogin(env: Readonly<Environment>): { found?: Login; warnings
       : undefined;
 
   function fromFile(): Login | undefined {
-    const home = env.HOME || env.USERPROFILE;
-    const folder = env.CODEX_HOME || (home && join(home, ".codex"));
-    const file = folder ? join(folder, "auth.json") : "";
+    const file = ownLoginFile(env);
     const text = textOf(file);
     if (!text?.trim()) return undefined;
     // A parser's error would quote the text, so none is shown.
@@ -73,7 +78,7 @@ export function findLogin(env: Readonly<Environment>): { found?: Login; warnings
 }
 
 /** An invalid date if the token is no JWT that states one. */
-function expiryOf(token: string): Date {
+export function expiryOf(token: string): Date {
   try {
     const claims = Uint8Array.fromBase64(token.split(".")[1] ?? "", { alphabet: "base64url" });
     return new Date(

@@ -1,0 +1,155 @@
+import { dirname, join } from "../../deps/path.ts";
+import { writeWhole } from "../../base/files.ts";
+import {
+  asNumber,
+  asObject,
+  asObjects,
+  asString,
+  asStrings,
+  type JsonObject,
+  tryParseJson,
+} from "../../base/json.ts";
+import type { Translator } from "../../model/player.ts";
+import type { Environment } from "../by_hand.ts";
+import { locateHost } from "../locate.ts";
+import {
+  manage,
+  nestedHooks,
+  type ProbeRules,
+  runHeadless,
+  type SignIn,
+  type Site,
+  stageOf,
+  type TurnRequest,
+  type TurnResult,
+  withoutRefreshTokens,
+} from "../probe_rules.ts";
+import { configure } from "./by_hand.ts";
+import { offlineEnvironment } from "./drive.ts";
+import { readStores } from "./login.ts";
+import { claude } from "./mod.ts";
+import { mcpToolName } from "./tools.ts";
+
+const MARKET = "lab-probe";
+const ALLOWED_TOOLS = ["Bash", "Read", "Write", "Edit", "Skill", "Agent"];
+
+export const claudeProbe: ProbeRules = {
+  id: "claude",
+  title: claude.title,
+  verified: true,
+  can: { commands: true, resume: true, limitCost: true, changeUpstream: true },
+  locate: (version, signal) => locateHost({ host: claude, version }, signal),
+  environment: (home) => ({
+    CLAUDE_CONFIG_DIR: configOf(home),
+    // An update would replace the user's own installation, or the pinned one in lab's cache.
+    DISABLE_AUTOUPDATER: "1",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+  }),
+  layout: (plugin) => ({
+    [claude.manifest]: plugin.manifest,
+    "hooks/hooks.json": nestedHooks(plugin, () => 30),
+    ".mcp.json": { mcpServers: plugin.servers },
+  }),
+  signIn: {
+    find: findSignIn,
+    file: (home) => join(configOf(home), ".credentials.json"),
+    expiry: (content) => new Date(asNumber(asObject(content.claudeAiOauth).expiresAt) ?? NaN),
+  },
+  async install(site): Promise<string> {
+    const { sandbox, name, source } = site;
+    const config = configOf(sandbox.home);
+    await configure({ config, project: sandbox.project });
+    const market = dirname(source);
+    await writeWhole(
+      join(market, ".claude-plugin", "marketplace.json"),
+      JSON.stringify({
+        name: MARKET,
+        owner: { name: "lab" },
+        plugins: [{ name, source: `./${name}` }],
+      }),
+    );
+    await manage(site, claude.title, ["plugin", "marketplace", "add", market]);
+    await manage(site, claude.title, ["plugin", "install", `${name}@${MARKET}`]);
+    // A marketplace in a folder runs its plugins from there, in spite of the host's cached copy.
+    return source;
+  },
+  async uninstall(site): Promise<void> {
+    await manage(site, claude.title, ["plugin", "uninstall", `${site.name}@${MARKET}`]);
+  },
+  async isInstalled(site): Promise<boolean> {
+    const listed = tryParseJson(await manage(site, claude.title, ["plugin", "list", "--json"]));
+    return asObjects(listed).some(({ id, enabled }) => id === `${site.name}@${MARKET}` && enabled);
+  },
+  playTurn,
+  scripted: {
+    translator,
+    agentHeaders: [
+      "x-claude-code-session-id",
+      "x-claude-code-agent-id",
+      "x-claude-code-parent-agent-id",
+    ],
+  },
+};
+
+function configOf(home: string): string {
+  return join(home, ".claude");
+}
+
+async function findSignIn(
+  env: Readonly<Environment>,
+  signal?: AbortSignal,
+): Promise<SignIn | undefined> {
+  const [source, text] =
+    (await readStores(env, Deno.build.os, signal)).find(([, text]) => text?.trim()) ?? [];
+  if (!source) return undefined;
+  // The same store holds the logins of the user's MCP servers, which the probe has no use for.
+  const { mcpOAuth: _, ...stored } = asObject(tryParseJson(text ?? ""));
+  return { source, content: stored.claudeAiOauth ? withoutRefreshTokens(stored) : undefined };
+}
+
+async function playTurn(site: Site, turn: TurnRequest): Promise<TurnResult> {
+  const { sandbox } = site;
+  const servers = Object.keys(site.tools).map((server) => `mcp__plugin_${site.name}_${server}`);
+  const args = [
+    ...["--allowedTools", [...ALLOWED_TOOLS, ...servers].join(",")],
+    ...["--output-format", "stream-json", "--verbose"],
+    ...turn.session ? ["--resume", turn.session] : [],
+    ...turn.model ? ["--model", turn.model] : [],
+    ...turn.maxCostUsd === undefined ? [] : ["--max-budget-usd", String(turn.maxCostUsd)],
+    ...["-p", "--", turn.prompt],
+  ];
+  const { events, ...result } = await runHeadless(site, turn, args, {
+    ...turn.scriptedUrl ? offlineEnvironment(sandbox, turn.scriptedUrl) : {},
+    ...turn.upstream ? { ANTHROPIC_BASE_URL: turn.upstream } : {},
+    CLAUDE_CONFIG_DIR: configOf(sandbox.home),
+    // On a busy machine the host would start without the servers, and end without the last hook.
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "30000",
+    CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS: "30000",
+    // Without the task tools, the task events cannot fire.
+    CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
+  });
+  const init = events.find(({ type, subtype }) => type === "system" && subtype === "init");
+  const last: JsonObject = events.findLast(({ type }) => type === "result") ?? {};
+  const error = asString(last.result) || asStrings(last.errors).join("\n") ||
+    asString(last.subtype);
+  return {
+    ...result,
+    session: asString(init?.session_id) || undefined,
+    costUsd: asNumber(last.total_cost_usd),
+    failure: last.is_error ? error : result.failure,
+  };
+}
+
+async function translator(site: Site, dir: string): Promise<Translator> {
+  const servers = Object.entries(site.tools).map(([server, names]) => {
+    const hostName = `plugin:${site.name}:${server}`;
+    const tools = names.map((name) => ({
+      name,
+      hostName: mcpToolName(hostName, name),
+      readOnly: false,
+    }));
+    return { hostName, status: "connected" as const, tools };
+  });
+  return claude.translator(await stageOf(site, claude, dir), { servers });
+}

@@ -1,0 +1,32 @@
+import { LabError } from "../base/lab_error.ts";
+import { didYouMean } from "../base/suggest.ts";
+import { claudeProbe } from "./claude/probe.ts";
+import { codexProbe } from "./codex/probe.ts";
+import { cursorProbe } from "./cursor/probe.ts";
+import type { ProbeRules } from "./probe_rules.ts";
+import { HOSTS, parseHost } from "./table.ts";
+
+export const PROBE_RULES: readonly ProbeRules[] = [claudeProbe, codexProbe, cursorProbe];
+
+/** A host to probe, and the exact version if one was asked for. */
+export interface ProbeChoice {
+  rules: ProbeRules;
+  version?: string;
+}
+
+/** Reads `HOST` or `HOST@VERSION`. */
+export function parseProbeHost(text: string): ProbeChoice {
+  const [id = "", version] = text.split("@");
+  const ids: string[] = PROBE_RULES.map((rules) => rules.id);
+  const rules = PROBE_RULES[ids.indexOf(id)];
+  const choices = `Use one of ${ids.join(", ")}`;
+  if (!rules) {
+    const other = HOSTS.find((host) => host.id === id);
+    throw other
+      ? new LabError(`Cannot probe ${other.title}: its hooks are no commands`, choices)
+      : new LabError(`Unknown host "${id}"`, didYouMean(id, ids, choices));
+  }
+  if (version === undefined) return { rules };
+  if (rules.verified) return { rules, version: parseHost(text).version };
+  throw new LabError(`Cannot pin a version of ${rules.title}`, `Write "${id}" alone`);
+}

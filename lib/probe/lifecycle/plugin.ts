@@ -1,0 +1,46 @@
+// The probing plugin: its files from probes/plugin, and its calls back into lab.
+import commandText from "../../../probes/plugin/commands/probe.md" with { type: "text" };
+import manifestText from "../../../probes/plugin/plugin.json" with { type: "text" };
+import skillText from "../../../probes/plugin/skills/host-test/SKILL.md" with { type: "text" };
+import { shellLine } from "../../base/shell_line.ts";
+import { hookedEvents } from "../../hosts/event_families.ts";
+import type { ProbePlugin, ProbeRules } from "../../hosts/probe_rules.ts";
+import type { SelfCommand } from "../../sandbox/self.ts";
+import { PROBE_SERVERS } from "../mcp/tools.ts";
+
+export const MANIFEST: ProbePlugin["manifest"] = JSON.parse(manifestText);
+export const PLUGIN_NAME = MANIFEST.name;
+export const SKILLS: Readonly<Record<string, string>> = { "host-test": skillText };
+export const COMMANDS: Readonly<Record<string, string>> = { probe: commandText };
+export const SERVER_TOOLS: Readonly<Record<string, readonly string[]>> = Object.fromEntries(
+  Object.entries(PROBE_SERVERS).map(([name, { tools }]) => [name, tools.map((tool) => tool.name)]),
+);
+
+/** All that its programs need is written out, since a host may hand them next to no environment. */
+export function buildPlugin({ id }: ProbeRules, self: SelfCommand, log: string): ProbePlugin {
+  const call = (action: string, ...flags: string[]): SelfCommand => ({
+    ...self,
+    args: [...self.args, "probe", action, "--host", id, ...flags, "--log", log],
+  });
+  return {
+    manifest: MANIFEST,
+    events: hookedEvents(id),
+    hookCommand: shellLine(call("hook")),
+    servers: Object.fromEntries(
+      Object.keys(SERVER_TOOLS).map((name) => [name, call("mcp", "--server", name)]),
+    ),
+  };
+}
+
+/** The text of each of the plugin's files on a host, by path. */
+export function pluginFiles(rules: ProbeRules, plugin: ProbePlugin): Record<string, string> {
+  return Object.fromEntries([
+    ...Object.entries(rules.layout(plugin)).map((
+      [file, value],
+    ) => [file, `${JSON.stringify(value, null, 2)}\n`]),
+    ...Object.entries(SKILLS).map(([name, text]) => [`skills/${name}/SKILL.md`, text]),
+    ...Object.entries(rules.can.commands ? COMMANDS : {}).map((
+      [name, text],
+    ) => [`commands/${name}.md`, text]),
+  ]);
+}

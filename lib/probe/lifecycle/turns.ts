@@ -1,0 +1,68 @@
+// Which turns a capture plays.
+import defaultText from "../../../probes/scenarios/default.json" with { type: "text" };
+import orchestrationText from "../../../probes/scenarios/orchestration.json" with { type: "text" };
+import { isFile } from "../../base/files.ts";
+import { LabError } from "../../base/lab_error.ts";
+import { PROBE_RULES } from "../../hosts/probe_table.ts";
+import type { ProbeRules } from "../../hosts/probe_rules.ts";
+import type { Turn } from "../../model/script.ts";
+import { checkScenario, readScenario, type Scenario } from "../../run/scenario.ts";
+
+/** The scenarios in probes/scenarios, which `--scenario` takes by name. */
+const BUILT_IN = new Map([["default", defaultText], ["orchestration", orchestrationText]]);
+
+export interface TurnChoice {
+  prompt?: string;
+  /** A file, or the name of a built-in scenario. */
+  scenario?: string;
+  scripted: boolean;
+}
+
+export interface Script {
+  turns: Turn[];
+  files: Record<string, string>;
+}
+
+/** Gives the turns, or refuses a choice that the host or the scripted model cannot play. */
+export function chooseTurns(rules: ProbeRules, { prompt, scenario, scripted }: TurnChoice): Script {
+  if (prompt !== undefined && scenario !== undefined) {
+    throw new LabError("Cannot use --prompt with --scenario", "Give one of the two");
+  }
+  if (scripted && !rules.scripted) {
+    const able = PROBE_RULES.filter((host) => host.scripted).map(({ id }) => id);
+    throw new LabError(
+      `Cannot use --scripted-model with ${rules.title}: its model's address cannot be changed`,
+      `Leave it out, or probe ${able.join(" or ")}`,
+    );
+  }
+  if (prompt !== undefined) {
+    if (scripted) {
+      throw new LabError(
+        "Cannot use --prompt with --scripted-model: the scripted model does not read prompts",
+        "Leave one out, or give --scenario a file with steps",
+      );
+    }
+    if (!prompt.trim()) throw new LabError("Cannot use an empty --prompt", "Give it some text");
+    return { turns: [{ prompt }], files: {} };
+  }
+  const { turns: given, files = {} } = load(scenario);
+  const turns = given.map((turn) => typeof turn === "string" ? { prompt: turn } : turn);
+  if (scripted && !turns.some(({ steps }) => steps?.length)) {
+    throw new LabError(
+      "Cannot use this --scenario with --scripted-model: no turn has steps for the model",
+      `Add "steps" (see docs/scenarios.md), or leave --scripted-model out`,
+    );
+  }
+  if (turns.length > 1 && !rules.can.resume) {
+    throw new LabError(
+      `Cannot play ${turns.length} turns in ${rules.title}: lab drives it for one turn only`,
+      "Give a scenario of one turn, or --prompt",
+    );
+  }
+  return { turns, files };
+}
+
+function load(name: string | undefined): Scenario {
+  const text = name !== undefined && isFile(name) ? undefined : BUILT_IN.get(name ?? "default");
+  return text ? checkScenario(JSON.parse(text)) : readScenario(name ?? "");
+}
