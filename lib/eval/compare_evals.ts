@@ -1,0 +1,168 @@
+import { jStat } from "../deps/jstat.ts";
+import { basename, dirname, join, relative, resolve } from "../deps/path.ts";
+import { cacheFolder } from "../base/cache_folder.ts";
+import { isFile, isInside, removeTree, statOf, writeWhole } from "../base/files.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { makeOutputFolder } from "../base/output_folder.ts";
+import { redactor, secretValues } from "../base/secrets.ts";
+import { tail } from "../base/text.ts";
+import type { HostProgram } from "../hosts/host.ts";
+import {
+  type Comparison,
+  COMPARISON_FILE,
+  type FolderResult,
+  type Problem,
+  type Side,
+} from "./comparison.ts";
+import { differingFiles, type EvalFolder, filesOf, readEvalFolder } from "./eval_folder.ts";
+import { evalArguments, type EvalOptions, reportPath } from "./eval_options.ts";
+import { judge } from "./judge.ts";
+import { type Evaluated, pairCases } from "./pair_cases.ts";
+import { round } from "./paired_test.ts";
+import { readResult } from "./read_result.ts";
+import { runEval } from "./run_eval.ts";
+
+const SIDES = ["A", "B"] as const;
+
+/** A comparison that has been checked, and has cost nothing yet. */
+export interface Plan {
+  folders: Record<Side, EvalFolder>;
+  options: EvalOptions;
+  /** This comparison's own folder. */
+  out: string;
+}
+
+export interface CompareOptions {
+  program: HostProgram;
+  /** The host's whole environment, which leads it to the login that pays. */
+  env: Record<string, string>;
+  signal: AbortSignal;
+  onProgress(activity: string): void;
+}
+
+/** Checks both folders and chooses the output folder: in `parent`, or else in lab's cache. */
+export function planComparison(a: string, b: string, options: EvalOptions, parent?: string): Plan {
+  const folders = { A: readEvalFolder(a, options.evalDir), B: readEvalFolder(b, options.evalDir) };
+  const stamp = new Date().toISOString().replace(/[-:]|\.\d+Z/g, "").replace("T", "-");
+  const base = resolve(parent ?? join(cacheFolder(), "comparisons"));
+  for (const { dir } of Object.values(folders)) {
+    if (!isInside(dir, realPathToBe(base))) continue;
+    throw new LabError(
+      `Cannot write to "${base}": it is inside the plugin "${dir}"`,
+      "Pass --out with a folder outside both plugins",
+    );
+  }
+  return { folders, options, out: join(base, `${stamp}-${crypto.randomUUID().slice(0, 4)}`) };
+}
+
+/** Runs both evals in turn and judges them. An abort gives an incomplete comparison. */
+export async function compareEvals(plan: Plan, run: CompareOptions): Promise<Comparison> {
+  const { folders, options, out } = plan;
+  const { program, env, signal } = run;
+  const redact = redactor(secretValues(env));
+  const startedAt = new Date().toISOString();
+  const sides: Record<Side, Evaluated> = { A: { folder: folders.A }, B: { folder: folders.B } };
+  const problems: Problem[] = [];
+  await makeOutputFolder(out);
+  for (const side of SIDES) {
+    if (signal.aborted) {
+      problems.push({ side, kind: "interrupted", message: "it was not started" });
+      break;
+    }
+    run.onProgress(`${side}: starting`);
+    const own = join(out, side);
+    const output = await runEval({
+      program: program.path,
+      args: evalArguments(side, folders[side].dir, own, options),
+      out: own,
+      env,
+      redact,
+      signal,
+      onProgress: (activity) => run.onProgress(`${side}: ${activity}`),
+    });
+    const refused = output.code === 1 && output.result === undefined && output.runs === 0;
+    if (side === "A" && refused && !signal.aborted) {
+      await removeTree(out);
+      throw new LabError(
+        `Cannot evaluate "${folders.A.dir}": ${tail(output.stderr || output.stdout, 6)}`,
+        "Check the options and cases against: claude plugin eval --help",
+      );
+    }
+    // The log is a convenience, and must not lose a result that was paid for.
+    await writeWhole(join(own, "host.log"), output.stderr + output.stdout).catch(() => {});
+    const outcome = sides[side].outcome = readResult(output, options.threshold, redact);
+    if (signal.aborted) outcome.problems = [{ kind: "interrupted", message: "it was stopped" }];
+    problems.push(...outcome.problems.map((problem) => ({ side, ...problem })));
+    // B would meet the same end, or the user has asked to stop.
+    if (problems.some(({ kind }) => kind === "login" || kind === "interrupted")) break;
+  }
+
+  const cases = pairCases(sides.A, sides.B);
+  const summary = (side: Side): FolderResult => {
+    const { folder, outcome } = sides[side];
+    const scores = cases.filter(({ leftOut }) => !leftOut)
+      .flatMap(({ a, b }) => (side === "A" ? a : b)?.score ?? []);
+    const report = options.report
+      ? resolve(reportPath(options.report, side))
+      : join(out, side, "report.html");
+    return {
+      dir: folder.dir,
+      ran: outcome !== undefined,
+      score: scores.length > 0 ? round(jStat.mean(scores)) : null,
+      costUsd: outcome ? outcome.costUsd : 0,
+      report: outcome && isFile(report) ? report : null,
+    };
+  };
+  const [a, b] = [summary("A"), summary("B")];
+  const { verdict, reason, difference } = judge(cases, problems);
+  return {
+    version: 1,
+    kind: "eval-comparison",
+    verdict,
+    reason,
+    startedAt,
+    host: { id: program.host.id, version: program.version },
+    a,
+    b,
+    maxCostUsd: options.maxCostUsd,
+    costUsd: round((a.costUsd ?? 0) + (b.costUsd ?? 0)),
+    cases,
+    difference,
+    problems,
+    belowThreshold: SIDES.flatMap((side) =>
+      (sides[side].outcome?.cases ?? []).filter(({ score }) => score < options.threshold)
+        .map(({ name }) => ({ side, name }))
+    ),
+    warnings: [
+      ...SIDES.flatMap((side) => sides[side].outcome?.warnings.map((w) => `${side}: ${w}`) ?? []),
+      ...mockWarnings(folders),
+    ],
+  };
+}
+
+/** Writes the comparison into the plan's folder, and gives the file's path. */
+export async function saveComparison({ out }: Plan, comparison: Comparison): Promise<string> {
+  const file = join(out, COMPARISON_FILE);
+  try {
+    await writeWhole(file, `${JSON.stringify(comparison, null, 2)}\n`);
+  } catch (cause) {
+    throw new LabError(`Cannot write "${file}": ${messageOf(cause)}`, "Choose another --out", {
+      cause,
+    });
+  }
+  return file;
+}
+
+/** Mocks follow a plugin's own tools, so they may rightly differ; but they shape every case. */
+function mockWarnings({ A, B }: Plan["folders"]): string[] {
+  const mocks = (folder: EvalFolder): EvalFolder["files"] =>
+    filesOf(folder, relative(folder.dir, join(folder.evalDir, "mocks")));
+  const files = differingFiles(mocks(A), mocks(B));
+  return files.length > 0 ? [`The suites' shared mocks differ: ${files.join(", ")}`] : [];
+}
+
+/** The real path that something will have once it is made. */
+function realPathToBe(path: string): string {
+  if (statOf(path)) return Deno.realPathSync(path);
+  return dirname(path) === path ? path : join(realPathToBe(dirname(path)), basename(path));
+}

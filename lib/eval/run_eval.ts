@@ -1,0 +1,71 @@
+import { join } from "../deps/path.ts";
+import { textOf } from "../base/files.ts";
+import { excerpt, stripColours } from "../base/text.ts";
+import { TIMED_OUT, within } from "../base/wait.ts";
+import { Child } from "../sandbox/child.ts";
+import { endMarkedProcesses } from "../sandbox/process_tree.ts";
+import type { HostOutput } from "./read_result.ts";
+
+/** Time for the host to end its runs and write down what they cost. */
+const GRACE_MS = 10_000;
+const RUN_LINE = /^ {2}(\S.* run \d+\/\d+( \[\w+\])?: score [\d.]+)/;
+
+export interface EvalRun {
+  program: string;
+  args: readonly string[];
+  /** Where the arguments tell the host to write. */
+  out: string;
+  env: Record<string, string>;
+  redact(text: string): string;
+  signal: AbortSignal;
+  onProgress(activity: string): void;
+}
+
+/**
+ * Runs the host's eval to its end, and gives what it left. On abort it ends
+ * the host and still returns, since what was paid for is worth keeping.
+ */
+export async function runEval(run: EvalRun): Promise<HostOutput & { runs: number }> {
+  const { program, args, out, env, redact, signal, onProgress } = run;
+  const mark = crypto.randomUUID();
+  const child = new Child(program, args, { cwd: Deno.cwd(), env: { ...env, LAB_EVAL: mark } });
+  let read = 0;
+  let runs = 0;
+  let total = "";
+  const report = (): void => {
+    const end = child.stderr.lastIndexOf("\n") + 1;
+    for (const line of stripColours(child.stderr.slice(read, end)).split("\n")) {
+      total = /^Ablation: .*\((\d+) runs\)$/.exec(line)?.[1] ?? total;
+      const done = RUN_LINE.exec(line)?.[1];
+      if (done) onProgress(`${++runs}${total && `/${total}`} ${excerpt(redact(done), 120)}`);
+    }
+    read = end;
+  };
+  try {
+    while (!signal.aborted && await within(child.ended, 100) === TIMED_OUT) report();
+  } finally {
+    if (!child.status) {
+      askToEnd(child.pid);
+      await within(child.ended, GRACE_MS);
+      await child.stop();
+    }
+    // Each run has a process group of its own, and would go on spending after a crash of the host.
+    if (child.status?.code !== 0) await endMarkedProcesses([`LAB_EVAL=${mark}`]);
+  }
+  report();
+  return {
+    code: child.status?.code ?? 1,
+    stdout: redact(stripColours(child.stdout)),
+    stderr: redact(stripColours(child.stderr)),
+    result: textOf(join(out, "aggregate-result.json")),
+    runs,
+  };
+}
+
+function askToEnd(pid: number): void {
+  try {
+    Deno.kill(pid, "SIGTERM");
+  } catch {
+    // It ended just now.
+  }
+}
