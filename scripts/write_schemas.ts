@@ -2,10 +2,12 @@
 import { join } from "../lib/deps/path.ts";
 import { z } from "../lib/deps/zod.ts";
 import { manifestSchema } from "../lib/manifest/manifest_schema.ts";
+import { recordSchema } from "../lib/probe/record_schema.ts";
 import { scenarioSchema } from "../lib/run/scenario.ts";
 
 const SCHEMAS: Record<string, z.ZodType> = {
   "lab.config.schema.json": manifestSchema,
+  "probe-record.schema.json": recordSchema,
   "scenario.schema.json": scenarioSchema,
 };
 

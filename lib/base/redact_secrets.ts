@@ -12,33 +12,44 @@ const SECRET_ENDING = new RegExp(
 /** Names that end like a secret's and hold none. */
 const HARMLESS = /(progress|page|continuation|cancellation)_?token$/;
 
-const TOKEN_SHAPES = [
-  "[sr]k[-_](?:live_|test_)\\w{10}[\\w-]*",
-  "sk-[\\w-]{16}[\\w-]*",
-  "(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|whsec_|gsk_|xai-)(?=[a-z_-]{0,40}[A-Z\\d])" +
-  "[\\w-]{20}[\\w-]*",
-  "(?:xox[a-z]|xapp)-[\\w-]{10}[\\w-]*",
-  "(?:AKIA|ASIA)[A-Z\\d]{16}\\b",
-  "AIza[\\w-]{30}[\\w-]*",
-  "ya29\\.[\\w.-]{20}[\\w.-]*",
-  "eyJ[\\w-]{8}[\\w-]*\\.[\\w-]+\\.[\\w-]*",
-];
-/** A word also starts after an escape such as `\n` or `%3D`, in text that was encoded twice. */
-const TOKEN = new RegExp(
-  `(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${TOKEN_SHAPES.join("|")})`,
-  "g",
-);
-const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,60}-----|$)/gs;
+/** One of these is in every secret's name. */
+const NAME_HINTS = "token secret pass cred auth cookie key dsn jwt pat bearer pwd".split(" ");
 
-/** Each keeps its first group and hides the rest. */
-const AFTER_MARKER = [
-  /(:\/\/)[^\s/?#"'\\]+(?=@)/g,
-  /(\bBearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
-  /(\b(?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi,
-  /(\bcurl\b[^\n|;]{0,300}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"']*/g,
-  /(\b(?:mysql\w{0,8}\b[^\n|;]{0,300}? -p|sshpass -p *)["']?)[^\s"']+/g,
-  /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g,
+/**
+ * A pattern keeps its first group and hides the rest. It runs only on a text that has one of its
+ * hints, in lower case: compiling them all would take a tenth of a hook's time.
+ */
+type Shape = readonly [hints: readonly string[], pattern: RegExp];
+
+/** A word also starts after an escape such as `\n` or `%3D`, in text that was encoded twice. */
+function word(pattern: string): RegExp {
+  return new RegExp(`()(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))${pattern}`, "g");
+}
+
+const VENDORS = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_ hf_ pypi- whsec_ gsk_ xai-"
+  .split(" ");
+
+const SHAPES: readonly Shape[] = [
+  [
+    ["private key"],
+    /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,60}-----|$)/gs,
+  ],
+  [["sk-"], word("sk-[\\w-]{16}[\\w-]*")],
+  [["k_live_", "k_test_"], word("[sr]k_(?:live|test)_\\w{10}\\w*")],
+  [VENDORS, word(`(?:${VENDORS.join("|")})(?=[a-z_-]{0,40}[A-Z\\d])[\\w-]{20}[\\w-]*`)],
+  [["xox", "xapp-"], word("(?:xox[a-z]|xapp)-[\\w-]{10}[\\w-]*")],
+  [["akia", "asia"], word("(?:AKIA|ASIA)[A-Z\\d]{16}\\b")],
+  [["aiza", "ya29."], word("(?:AIza[\\w-]{30}[\\w-]*|ya29\\.[\\w.-]{20}[\\w.-]*)")],
+  [["eyj"], word("eyJ[\\w-]{8}[\\w-]*\\.[\\w-]+\\.[\\w-]*")],
+  [["://"], /(:\/\/)[^\s/?#"'\\]+(?=@)/g],
+  [["bearer "], /(\bBearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi],
+  [["authorization:", "cookie:"], /(\b(?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi],
+  [
+    ["curl"],
+    /(\bcurl\b[^\n|;]{0,300}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"']*/g,
+  ],
+  [["mysql", "sshpass"], /(\b(?:mysql\w{0,8}\b[^\n|;]{0,300}? -p|sshpass -p *)["']?)[^\s"']+/g],
+  [["hooks"], /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g],
 ];
 
 /** `NAME=`, `name:`, `"name":` also with escaped quotes, and `--name `. */
@@ -49,6 +60,7 @@ const QUOTE = /\\{0,7}["']/y;
 
 export function isSecretName(name: string): boolean {
   const end = name.slice(-60);
+  if (!hasAny(end.toLowerCase(), NAME_HINTS)) return false;
   // Alone or in lower case, "key" is mostly a map's or a keyboard's.
   if (/[A-Z\d]_KEY$/.test(end) && !/(PUBLIC|CACHE|SORT|PRIMARY)_KEY$/.test(end)) return true;
   const words = end.replace(/([a-z\d])([A-Z])/g, "$1_$2").replace(/[-. ]/g, "_").toLowerCase();
@@ -58,9 +70,17 @@ export function isSecretName(name: string): boolean {
 /** Hides what looks like a secret in a text, such as a command or a program's output. */
 export function redactText(text: string): string {
   if (text.length < 6) return text;
-  let result = text.replace(PRIVATE_KEY, REDACTED).replace(TOKEN, REDACTED);
-  for (const pattern of AFTER_MARKER) result = result.replace(pattern, `$1${REDACTED}`);
-  return redactAssignments(result);
+  const lower = text.toLowerCase();
+  let result = text;
+  for (const [hints, pattern] of SHAPES) {
+    if (hasAny(lower, hints)) result = result.replace(pattern, `$1${REDACTED}`);
+  }
+  const assigns = hasAny(lower, ["=", ":", "--"]) && hasAny(lower, NAME_HINTS);
+  return assigns ? redactAssignments(result) : result;
+}
+
+function hasAny(text: string, hints: readonly string[]): boolean {
+  return hints.some((hint) => text.includes(hint));
 }
 
 function redactAssignments(text: string): string {

@@ -1,13 +1,17 @@
 import { asString } from "../base/json.ts";
 import type { Lineage } from "../hosts/lineage.ts";
-import type { Extent, LogEntry, ReadOptions, SkippedLine } from "./log.ts";
+import {
+  type Extent,
+  type LogEntry,
+  type ReadOptions,
+  type SkippedLine,
+  SkippedLines,
+} from "./log.ts";
 import type { ProbeRecord } from "./record.ts";
 import { resolveLog } from "./resolve_log.ts";
 
 export const DEFAULT_LIMIT = 50;
 export const MAX_LIMIT = 5000;
-/** A file that is no log at all would otherwise fill memory with complaints. */
-const MAX_SKIPPED_LISTED = 20;
 
 /** A record without its payload, process and environment. What is left has the same paths. */
 export interface RecordSummary extends Extent {
@@ -57,10 +61,8 @@ export interface Dump {
 /** The newest matching records, placed by the whole log. A log that does not exist is empty. */
 export async function dumpLog(path: string, options: DumpOptions = {}): Promise<Dump> {
   const { conversation, full = false, limit = DEFAULT_LIMIT, ...range } = options;
-  const skipped: Dump["skipped"] = { count: 0, lines: [] };
-  const onSkipped = (line: SkippedLine): void => {
-    if (++skipped.count <= MAX_SKIPPED_LISTED) skipped.lines.push(line);
-  };
+  const skipped = new SkippedLines();
+  const onSkipped = (line: SkippedLine): void => skipped.add(line);
   const conversations = new Map<string, ConversationSummary>();
   /** A ring, in which the newest replaces the oldest. */
   const ring: DumpedRecord[] = [];

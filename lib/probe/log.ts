@@ -24,6 +24,16 @@ export interface SkippedLine {
   reason: string;
 }
 
+/** Counts the lines that are no records, and lists the first: the file may be no log at all. */
+export class SkippedLines {
+  count = 0;
+  lines: SkippedLine[] = [];
+
+  add(line: SkippedLine): void {
+    if (++this.count <= 20) this.lines.push(line);
+  }
+}
+
 export interface ReadOptions {
   /** The byte at which to start: 0, an entry's offset or an earlier `logSize`. */
   from?: number;
@@ -33,17 +43,20 @@ export interface ReadOptions {
   signal?: AbortSignal;
 }
 
-/** The log's path: the one given, or else the first that the environment leads to. */
-export function findLog(
-  given?: string,
-  env: Readonly<Record<string, string | undefined>> = Deno.env.toObject(),
-): string {
+type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The log's path: the one given, the one that the environment names, or one in the home. */
+export function findLog(given?: string, env: Environment = Deno.env.toObject()): string {
   if (given) return absolute(given);
+  return namedLog(env) ?? absolute(env.HOME || env.USERPROFILE || ".", ".host-test", LOG_NAME);
+}
+
+/** The log in HOST_TEST_LOG_DIR, or else in the plugin that a host is running. */
+export function namedLog(env: Environment = Deno.env.toObject()): string | undefined {
   if (env.HOST_TEST_LOG_DIR) return absolute(env.HOST_TEST_LOG_DIR, LOG_NAME);
   const plugin = ["AGENT_BUNDLE_PLUGIN_ROOT", ...PLUGIN_ROOT_VARIABLES].map((name) => env[name])
     .find(Boolean);
-  if (plugin) return absolute(plugin, "state", "host-test", LOG_NAME);
-  return absolute(env.HOME || env.USERPROFILE || ".", ".host-test", LOG_NAME);
+  return plugin ? absolute(plugin, "state", "host-test", LOG_NAME) : undefined;
 }
 
 const WINDOWS = Deno.build.os === "windows";

@@ -1,9 +1,8 @@
-import { statOf } from "../../base/files.ts";
 import { LabError } from "../../base/lab_error.ts";
 import { DEFAULT_LIMIT, dumpLog } from "../../probe/dump.ts";
-import { findLog } from "../../probe/log.ts";
 import type { Arguments, Command } from "../command.ts";
 import { printJson } from "../terminal.ts";
+import { existingLog, newestLog } from "./choose_log.ts";
 import { printDump, warnOfSkipped } from "./print_dump.ts";
 
 export const command: Command = {
@@ -14,7 +13,7 @@ export const command: Command = {
     conversation: { value: "ID", help: "Keep the records with this id, of any kind" },
     full: { help: "Show whole records, with their payloads" },
     limit: { value: "N", help: `Show the newest N records (default ${DEFAULT_LIMIT})` },
-    log: { value: "FILE", help: "The log, instead of the one that the environment leads to" },
+    log: { value: "FILE", help: "The log (default: in HOST_TEST_LOG_DIR, else the newest)" },
     json: { help: "Print one JSON document" },
   },
   examples: [
@@ -27,13 +26,7 @@ export const command: Command = {
       throw new LabError(`Unexpected argument "${stray}"`, "Name a log with --log FILE");
     }
     const limit = parseLimit(args.value("limit"));
-    const path = findLog(args.value("log"));
-    if (!statOf(path)) {
-      throw new LabError(
-        `Cannot read the log "${path}": there is no such file`,
-        "Name one with --log FILE, or record one: lab probe capture --help",
-      );
-    }
+    const path = args.has("log") ? existingLog(args.value("log")) : newestLog();
     const conversation = args.value("conversation");
     const dump = await dumpLog(path, { conversation, full: args.has("full"), limit, signal });
     if (args.has("json")) {
