@@ -3,7 +3,7 @@ import { didYouMean } from "../base/suggest.ts";
 import type { HostProgram } from "../hosts/host.ts";
 import { installHost } from "../hosts/install.ts";
 import { cachedPrograms, programOnPath } from "../hosts/locate.ts";
-import { HOSTS, parseHost } from "../hosts/table.ts";
+import { HOSTS, parseHost, REPLAYED_HOSTS } from "../hosts/table.ts";
 import type { Arguments, Command } from "./command.ts";
 import { Progress } from "./progress.ts";
 import { alignColumns, paint, print, printable, printJson, printWarning } from "./terminal.ts";
@@ -25,7 +25,8 @@ export const command: Command = {
     }
     const programs = action ? await install(names, signal) : await list(signal);
     if (args.has("json")) {
-      printJson({ version: 1, hosts: programs.map((p) => ({ ...p, host: p.host.id })) });
+      const hosts = programs.map((program) => ({ ...program, host: program.host.id }));
+      printJson({ version: 1, hosts, replayed: REPLAYED_HOSTS.map(({ id }) => id) });
     } else if (action) {
       for (const { host, version } of programs) print(`${host.id}@${version} is in lab's cache`);
     } else {
@@ -64,6 +65,9 @@ function printTable(programs: readonly HostProgram[]): void {
     if (own.length === 0) return [[host.id, "-", "-", `Run: lab hosts install ${host.id}`]];
     return own.map(({ version, source, path }) => [host.id, version, source, printable(path)]);
   });
+  for (const { id } of REPLAYED_HOSTS) {
+    rows.push([id, "-", "-", "Replayed only, and unverified against the live host"]);
+  }
   const head = ["host", "version", "from", "path"].map((title) => paint("dim", title));
   print(alignColumns([head, ...rows]).join("\n"));
 }

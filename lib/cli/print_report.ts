@@ -2,10 +2,10 @@ import { count, excerpt, seconds } from "../base/text.ts";
 import { type CheckResult, countResults, type Status, type TestReport } from "../harness/result.ts";
 import { type SuiteName, TIERS } from "../harness/tiers.ts";
 import type { Fact, Finding } from "../hosts/part.ts";
-import { parseHost } from "../hosts/table.ts";
+import { hostNamed, isReplayed } from "../hosts/table.ts";
 import { alignColumns, paint, print, printable, type Style } from "./terminal.ts";
 
-const LOOKS: Record<Status, { mark: string; word: string; style: Style }> = {
+export const LOOKS: Record<Status, { mark: string; word: string; style: Style }> = {
   pass: { mark: "✓", word: "pass", style: "green" },
   fail: { mark: "✗", word: "FAIL", style: "red" },
   warn: { mark: "!", word: "WARN", style: "yellow" },
@@ -20,7 +20,7 @@ export function printReport(report: TestReport): void {
   for (const results of sections.values()) {
     const { plugin, host, config } = results[0]!;
     const subject = config ? `configuration ${config}` : plugin ?? "the manifest";
-    const where = host ? ` on ${parseHost(host).host.title} ${report.hosts[host]}` : "";
+    const where = host ? ` on ${hostTitle(host, report.hosts[host])}` : "";
     print(paint("bold", printable(subject + where)));
     print();
     print(table(results).map((line) => `  ${line}`).join("\n"));
@@ -40,6 +40,13 @@ export function printReport(report: TestReport): void {
   if (report.folder) {
     print(`${report.evidence ? "Evidence" : "Reports"}: ${printable(report.folder)}`);
   }
+}
+
+function hostTitle(id: string, version = ""): string {
+  const host = hostNamed(id);
+  return isReplayed(host)
+    ? `${host.title} (replayed, unverified against the live host)`
+    : `${host.title} ${version}`;
 }
 
 /** The suites beyond the fast tier have many checks, so each gets one line, and its skips one each. */
@@ -121,7 +128,7 @@ function printFindings(results: readonly CheckResult[]): void {
   }
 }
 
-function printFinding({ cause, stderr, fix }: Finding): void {
+export function printFinding({ cause, stderr, fix }: Finding): void {
   const indent = (text: string, prefix: string): string => printable(text).replace(/^/gm, prefix);
   print(indent(cause, "  "));
   if (stderr) print(paint("dim", indent(stderr, "  │ ")));

@@ -9,6 +9,7 @@ import {
   type Verdict,
   warn,
 } from "../hosts/part.ts";
+import type { Provision } from "../run/setup.ts";
 import { checkHook } from "./check_hook.ts";
 import { checkPrompt } from "./check_prompt.ts";
 import { checkServer } from "./check_server.ts";
@@ -16,12 +17,13 @@ import { allOutbound, allRuns, loadedOf, type Observations } from "./observation
 import type { Check } from "./result.ts";
 import { suiteOf } from "./selection.ts";
 
-/** The checks that every plugin gets, whatever its parts. */
+/** The checks of a plugin as a whole. Only one that has a budget gets that check. */
 export const PLUGIN_CHECKS = {
   load: { suite: "plugin", id: "plugin:load", label: "plugin loads" },
   session: { suite: "plugin", id: "plugin:session", label: "session ends" },
   network: { suite: "plugin", id: "plugin:network", label: "network" },
   processes: { suite: "plugin", id: "plugin:processes", label: "processes" },
+  budget: { suite: "plugin", id: "plugin:budget", label: "token budget" },
 } as const;
 
 /** Judges all that was observed. It starts nothing. */
@@ -78,10 +80,6 @@ function checkWhole(observed: Observations): Check[] {
   const failure = rounds.find((run) =>
     run.failure && !run.hookRuns.some(({ ending }) => ending === "unfinished")
   )?.failure;
-  const network = warn(
-    `It tried to reach ${targets.join(", ")}, and was refused`,
-    "If it should, pass --allow-network",
-  );
   const processes = warn(
     `Still running after the host had ended: ${leftovers.join(", ")}. lab ended them`,
     "End what the plugin starts, unless it is meant to outlive the session",
@@ -95,26 +93,27 @@ function checkWhole(observed: Observations): Check[] {
         ? [fail(failure, "Read the host's log in the evidence, or raise --timeout")]
         : [],
     },
-    {
-      ...PLUGIN_CHECKS.network,
-      note: "no outbound attempt",
-      findings: setup.allowNetwork
-        ? [
-          skip(
-            "Connections are not watched under --allow-network",
-            "Leave the flag out to list them",
-          ),
-        ]
-        : targets.length > 0
-        ? [network]
-        : [],
-    },
+    checkNetwork(targets, setup),
     {
       ...PLUGIN_CHECKS.processes,
       note: "none left running",
       findings: leftovers.length > 0 ? [processes] : [],
     },
   ];
+}
+
+/** `targets` are the connections that were refused. */
+export function checkNetwork(targets: readonly string[], { allowNetwork }: Provision): Check {
+  const network = warn(
+    `It tried to reach ${targets.join(", ")}, and was refused`,
+    "If it should, pass --allow-network",
+  );
+  const unwatched = skip(
+    "Connections are not watched under --allow-network",
+    "Leave the flag out to list them",
+  );
+  const findings = allowNetwork ? [unwatched] : targets.length > 0 ? [network] : [];
+  return { ...PLUGIN_CHECKS.network, note: "no outbound attempt", findings };
 }
 
 function checkLoad(observed: Observations): Pick<Check, "findings" | "note"> {

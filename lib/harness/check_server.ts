@@ -13,7 +13,7 @@ import {
   warn,
 } from "../hosts/part.ts";
 import type { ServerStart } from "../run/probe_server.ts";
-import { findFlaw, findScriptDefect } from "../run/diagnose.ts";
+import { findFlaw, findScriptDefect, type Suspect } from "../run/diagnose.ts";
 import { findNeed, variableHint } from "../run/needs.ts";
 import {
   allOutbound,
@@ -45,19 +45,8 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
   const calls = runs.flatMap((run) => run.steps).filter((step) =>
     !step.blocked && step.result && server.tools.some(({ hostName }) => hostName === step.name)
   );
-  const findings = judgeStarts(starts);
+  const findings = [...judgeStarts(starts), ...judgeCalls(part, starts[0])];
   const broken = starts[0]?.brokenCall;
-  if (broken) {
-    findings.push(
-      part.lacks[0] ?? fail(
-        `A call of "${broken.tool}" with ${JSON.stringify(broken.input)} got no valid result: ${
-          excerpt(broken.error, 200)
-        }`,
-        "Catch errors, and answer with content and isError",
-        tail(starts[0]?.stderr ?? ""),
-      ),
-    );
-  }
   if (server.slowHandshake && starts[0]?.answersDiscover === false) {
     findings.push(warn(
       "It does not answer server/discover, so a session starts without its tools",
@@ -109,11 +98,8 @@ function whyNotConnected(
     return [skip("The session ended before the server started", "Mend the other failures first")];
   }
   const output = start?.stderr || server?.stderr || start?.error || server?.error || "";
-  const defect = part.launch && findScriptDefect(part.launch, output, observed);
-  if (defect?.status === "fail") return [defect];
-  const flaw = server && findFlaw(output);
-  // A command that is itself an unset variable is not found, and that is no flaw.
-  if (flaw && !flaw.cause.includes("${")) return [flaw];
+  const flaw = findOwnFlaw(part, output, observed);
+  if (flaw) return [flaw];
   if (part.lacks.length > 0) {
     return part.lacks.map((lack) => skip(lack.cause, lack.fix, tail(output, 3)));
   }
@@ -139,6 +125,50 @@ function whyNotConnected(
   return [
     findNeed({ command, output, refused }, observed) ??
       fail(cause, fix, tail(output)),
+  ];
+}
+
+/** Judges a server that lab alone started. */
+export function judgeDirectStarts(
+  part: ServerPart,
+  starts: readonly ServerStart[],
+  refused: readonly string[],
+  suspect: Suspect,
+): Finding[] {
+  const [first] = starts;
+  if (!first?.error) return [...judgeStarts(starts), ...judgeCalls(part, first)];
+  const command = part.launch ?? { command: "" };
+  const output = first.stderr || first.error;
+  const fix = `Start it by hand to see why${variableHint(command, suspect)}`;
+  const cause = findOwnFlaw(part, output, suspect) ?? part.lacks[0] ??
+    findNeed({ command, output, refused }, suspect) ??
+    fail(`It did not connect: ${first.error}`, fix, tail(first.stderr));
+  return [cause, ...judgeStarts(starts)];
+}
+
+function findOwnFlaw(
+  { launch }: ServerPart,
+  output: string,
+  suspect: Suspect,
+): Finding | undefined {
+  const defect = launch && findScriptDefect(launch, output, suspect);
+  if (defect?.status === "fail") return defect;
+  const flaw = findFlaw(output);
+  // A command that is itself an unset variable is not found, and that is no flaw.
+  return flaw?.cause.includes("${") ? undefined : flaw;
+}
+
+function judgeCalls(part: ServerPart, start: ServerStart | undefined): Finding[] {
+  if (!start?.brokenCall) return [];
+  const { tool, input, error } = start.brokenCall;
+  return [
+    part.lacks[0] ?? fail(
+      `A call of "${tool}" with ${JSON.stringify(input)} got no valid result: ${
+        excerpt(error, 200)
+      }`,
+      "Catch errors, and answer with content and isError",
+      tail(start.stderr),
+    ),
   ];
 }
 

@@ -1,11 +1,13 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { excerpt, unique } from "../base/text.ts";
-import { hostsOfPlugin } from "../hosts/table.ts";
+import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
 import { type Endpoint, urlAt } from "../model/relay.ts";
 import type { ModelRequest } from "../model/scripted_model.ts";
 import type { Conditions } from "../run/setup.ts";
 import { type CostRow, costTable, type CountTokens, type Size } from "../sizing/cost_table.ts";
+import { COUNTING_ENDPOINTS } from "../sizing/count_body.ts";
 import { Counter } from "../sizing/counter.ts";
+import { dialectAt } from "../wire/dialects.ts";
 import { attributePlugin } from "./attribute_plugin.ts";
 import { checkPlugin } from "./check_plugin.ts";
 import { gather } from "./gather.ts";
@@ -44,10 +46,10 @@ export async function costPlugins(
   dirs: readonly string[],
   options: CostOptions = {},
 ): Promise<CostReport> {
-  const lineup = await lineUpFolders(dirs, {
-    ...options,
-    hosts: [options.host ?? defaultHost(dirs)],
-  });
+  const name = options.host ?? defaultHost(dirs);
+  // This refuses a host that is only replayed, which sends no request to measure.
+  parseHost(name);
+  const lineup = await lineUpFolders(dirs, { ...options, hosts: [name] });
   const rows: CostReport["rows"] = [];
   const plugins: CostReport["plugins"] = [];
   for (const pair of pairsOf(lineup)) {
@@ -60,12 +62,7 @@ export async function costPlugins(
     onProgress("running the host without it");
     const attribution = await attributePlugin(observed);
     const unmeasured = unmeasuredParts(observed);
-    if (!attribution) {
-      throw new LabError(
-        `Cannot measure "${plugin.name}": it did not load, or kept the model from being called`,
-        `Run: lab test ${plugin.dir}`,
-      );
-    }
+    if (!attribution) throw unmeasurable(observed);
     if (unmeasured.length > 0) {
       options.onWarning?.(
         `${plugin.name} may cost more than is shown, since ${
@@ -101,6 +98,25 @@ export function defaultHost([dir]: readonly string[]): string {
   return hostsOfPlugin(dir)[0]!.id;
 }
 
+function unmeasurable(observed: Observations): LabError {
+  const { plugin, host } = observed;
+  const message =
+    `Cannot measure "${plugin.name}": it did not load, or kept the model from being called`;
+  const own = hostsOfPlugin(plugin.dir);
+  if (!own.includes(host)) {
+    return new LabError(
+      `${message}: it is made for ${own[0]!.title}, not ${host.title}`,
+      `Measure it with --host ${own[0]!.id}`,
+    );
+  }
+  const [finding] = checkPlugin(observed, []).filter(({ suite }) => suite === "plugin").flatMap((
+    { findings },
+  ) => findings)
+    .filter(({ status }) => status !== "warn");
+  const cause = finding ? `: ${observed.setup.redact(finding.cause).split("\n")[0]}` : "";
+  return new LabError(message + cause, `Run: lab test ${plugin.dir}`);
+}
+
 /** A broken part is cheap, and that must not pass for good news. */
 function unmeasuredParts(observed: Observations): string[] {
   const checks = checkPlugin(observed, observed.plugin.parts).filter(({ facts, findings }) =>
@@ -114,6 +130,12 @@ function counterFor(
   { path, apiHeaders }: ModelRequest,
   signal?: AbortSignal,
 ): CountTokens {
+  if (!COUNTING_ENDPOINTS[dialectAt(path.split("?")[0] ?? "")?.name ?? ""]) {
+    throw new LabError(
+      "Cannot count tokens: the API that this host uses has no counting endpoint",
+      "Leave out --count for an estimate",
+    );
+  }
   const counter = new Counter({
     url: urlAt({ url, headers }, path),
     headers: new Headers({ ...apiHeaders, ...headers }),

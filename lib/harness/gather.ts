@@ -137,14 +137,12 @@ async function startServers(observed: Observations, work: Work): Promise<void> {
   );
   if (servers.length === 0) return;
   work.onProgress("starting MCP servers");
-  const { probeServer } = await import("../run/probe_server.ts");
+  const { probeTwice } = await import("../run/probe_server.ts");
   await using stage = await openStage(setup);
   await allEnded(servers.map(async (server) => {
     const launch = host.serverLaunch(server, stage.plugins[0]!, stage);
     if (!launch) return;
-    const starts = [await probeServer(launch, stage)];
-    // Some servers misbehave only once their cache is warm.
-    if (!starts[0]?.error) starts.push(await probeServer(launch, stage));
+    const starts = await probeTwice(launch, stage);
     observed.starts.set(server.id, mapStrings(starts, setup.redact));
   }));
   observed.outbound.push(...stage.sandbox.outbound);

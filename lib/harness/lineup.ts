@@ -3,9 +3,9 @@ import { resolve } from "../deps/path.ts";
 import { LabError } from "../base/lab_error.ts";
 import { secretValues } from "../base/secrets.ts";
 import { unique } from "../base/text.ts";
-import type { HostProgram } from "../hosts/host.ts";
+import type { HostProgram, ReplayedHost } from "../hosts/host.ts";
 import { locateHost } from "../hosts/locate.ts";
-import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
+import { hostNamed, hostsOfPlugin, isReplayed } from "../hosts/table.ts";
 import { configNamed, configurationOf, hostChoice } from "../manifest/configs.ts";
 import type {
   BuiltPlugin,
@@ -13,7 +13,14 @@ import type {
   ManifestConfig,
   ManifestPlugin,
 } from "../manifest/manifest.ts";
-import { checkOptionsDeclared, type Conditions, prepare, type Setup } from "../run/setup.ts";
+import {
+  checkOptionsDeclared,
+  type Conditions,
+  prepare,
+  provide,
+  type Provision,
+  type Setup,
+} from "../run/setup.ts";
 
 export interface LineupOptions extends Conditions {
   /** Each `HOST` or `HOST@VERSION`. By default, the hosts that each plugin is made for. */
@@ -28,6 +35,8 @@ export interface Lineup {
   /** The configurations to run. */
   configs: ManifestConfig[];
   programs: HostProgram[];
+  /** The hosts that lab cannot start. */
+  replayed: ReplayedHost[];
   conditions: Conditions;
   /** What `__REPORTS__` stands for. */
   reportsDir: string;
@@ -40,11 +49,18 @@ export interface Group {
   plugins: BuiltPlugin[];
 }
 
+/** One plugin on a host that lab cannot start. */
+export interface Replay {
+  host: ReplayedHost;
+  plugin: BuiltPlugin;
+  provision: Provision;
+}
+
 export async function lineUpFolders(
   dirs: readonly string[],
   options: LineupOptions,
 ): Promise<Lineup> {
-  const asked = askedHosts(options).map((name) => parseHost(name).host.id);
+  const asked = askedHosts(options).map((name) => hostNamed(name).id);
   const plugins: BuiltPlugin[] = [];
   for (const dir of unique(dirs)) {
     const own = hostsOfPlugin(dir);
@@ -75,7 +91,7 @@ export async function lineUpManifest(
   const manifest = readManifest(path);
   const every = everyConfig && config === undefined;
   const configs = every ? manifest.configs : [configNamed(manifest, config)];
-  const asked = askedHosts(options).map((name) => parseHost(name).host.id);
+  const asked = askedHosts(options).map((name) => hostNamed(name).id);
   const wanted = (id: string): boolean => asked.length === 0 || asked.includes(id);
   const plugins: BuiltPlugin[] = [];
   for (const spec of manifest.plugins) {
@@ -103,7 +119,7 @@ export async function lineUpManifest(
 
 function askedHosts({ hosts = [] }: LineupOptions): string[] {
   const asked = unique(hosts);
-  if (unique(asked.map((name) => parseHost(name).host)).length === asked.length) return asked;
+  if (unique(asked.map((name) => hostNamed(name))).length === asked.length) return asked;
   throw new LabError("Cannot test two versions of one host at once", "Run lab once for each");
 }
 
@@ -113,13 +129,16 @@ async function complete(
   options: LineupOptions,
 ): Promise<Lineup> {
   const programs: HostProgram[] = [];
-  for (const id of unique(hosts)) {
-    const name = askedHosts(options).find((name) => parseHost(name).host.id === id) ?? id;
+  const replayed = unique(hosts).map(hostNamed).filter(isReplayed);
+  for (const id of unique(hosts).filter((id) => !isReplayed(hostNamed(id)))) {
+    const name = askedHosts(options).find((name) => hostNamed(name).id === id) ?? id;
     programs.push(await locateHost(hostChoice(partial.manifest, name), options.signal));
   }
-  const lineup = { ...partial, programs, conditions: options, reportsDir: "" };
-  const setups = pairsOf(lineup).map((pair) => setupOf(lineup, pair));
-  checkOptionsDeclared(options.options ?? {}, setups);
+  const lineup = { ...partial, programs, replayed, conditions: options, reportsDir: "" };
+  checkOptionsDeclared(options.options ?? {}, [
+    ...pairsOf(lineup).map((pair) => setupOf(lineup, pair)),
+    ...replaysOf(lineup).map(({ provision }) => provision),
+  ]);
   return lineup;
 }
 
@@ -143,11 +162,32 @@ function plainSpec(name: string, path: string): ManifestPlugin {
 /** Each plugin alone on each of its hosts, in the first configuration that holds it. */
 export function pairsOf({ plugins, programs, configs }: Lineup): Group[] {
   return plugins.flatMap((plugin) => {
-    const config = configs.find((config) => config.plugins.includes(plugin.spec.name)) ??
-      { name: "", plugins: [plugin.spec.name], options: {}, settings: {} };
+    const config = firstConfig(configs, plugin);
     return programs.filter(({ host }) => plugin.hosts.includes(host.id))
       .map((program) => ({ config, program, plugins: [plugin] }));
   });
+}
+
+/** The same for the hosts that lab cannot start. */
+export function replaysOf(
+  { plugins, replayed, configs, conditions, reportsDir }: Lineup,
+): Replay[] {
+  return plugins.flatMap((plugin) =>
+    replayed.filter(({ id }) => plugin.hosts.includes(id)).map((host) => {
+      const { env, optionsByFolder } = configurationOf(
+        firstConfig(configs, plugin),
+        [plugin],
+        reportsDir,
+      );
+      const given = { ...conditions, optionsByFolder, env: { ...env, ...conditions.env } };
+      return { host, plugin, provision: provide(host, [plugin.dir], given) };
+    })
+  );
+}
+
+function firstConfig(configs: readonly ManifestConfig[], { spec }: BuiltPlugin): ManifestConfig {
+  return configs.find((config) => config.plugins.includes(spec.name)) ??
+    { name: "", plugins: [spec.name], options: {}, settings: {} };
 }
 
 /** Each configuration on each host that it has plugins for. One with none runs on every host. */

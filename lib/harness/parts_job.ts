@@ -12,7 +12,7 @@ import { type Group, type Lineup, setupOf } from "./lineup.ts";
 import type { Check } from "./result.ts";
 import { matches, selected, suiteOf } from "./selection.ts";
 
-const BUDGET = { suite: "plugin", id: "plugin:budget", label: "token budget" };
+const BUDGET = PLUGIN_CHECKS.budget;
 /** Where a plugin is code, its tools and hooks are known only once it has run. */
 const claimsDiscovered = claimsOf({ plugin: "tool:", tools: "tool:", hooks: "hook:" });
 
@@ -35,10 +35,9 @@ export function partsJob(
     { suite: "scenario", id: `scenario:${slug(scenario.name ?? "unnamed")}`, scenario }
   )));
   const parts = plugin.parts.map((part) => ({ suite: suiteOf(part), id: part.id, part }));
-  const whole = [
-    ...Object.values(PLUGIN_CHECKS),
-    ...spec.tokenBudget === undefined ? [] : [BUDGET],
-  ];
+  const whole = Object.values(PLUGIN_CHECKS).filter((check) =>
+    check !== BUDGET || spec.tokenBudget !== undefined
+  );
   const validation = ["validate", "validate:tests"].map((id) => ({ suite: "validate", id }));
   const known = [...parts, ...scenarios, ...whole, ...validation];
   const validates = (pattern: string): boolean =>

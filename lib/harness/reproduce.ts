@@ -8,7 +8,7 @@ export function reproduceCommand(
   options: TestOptions,
   redact: (text: string) => string,
 ): string {
-  const { manifest, plugins, programs } = lineup;
+  const { manifest, plugins, programs, replayed } = lineup;
   const { config, tier, shard, timeoutMs, allowNetwork, online } = options;
   const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
     values.flatMap((value) => value === undefined ? [] : [`--${flag}`, value]);
@@ -17,14 +17,19 @@ export function reproduceCommand(
       redact(String(value)) === String(value) ? `${name}=${value}` : name + hidden
     );
   // Naming hosts would also put a folder on hosts that it is not made for.
-  const pinnable = manifest || plugins.every(({ hosts }) => hosts.length === programs.length);
+  const names = [
+    ...programs.map(({ host, version }) => `${host.id}@${version}`),
+    ...replayed.map(({ id }) => id),
+  ];
+  const pinnable = manifest || plugins.every(({ hosts }) => hosts.length === names.length);
+  const endpoints = programs.flatMap(({ host }) => online?.(host.id) ?? []);
   const words = [
     ...manifest
       ? each("manifest", [options.manifest])
       : plugins.map(({ spec: { source } }) => "path" in source ? source.path : ""),
     ...each("config", [config]),
     ...each("tier", [tier]),
-    ...each("host", pinnable ? programs.map(({ host, version }) => `${host.id}@${version}`) : []),
+    ...each("host", pinnable ? names : []),
     ...each("scenario", options.scenarios?.filter((scenario) => typeof scenario === "string")),
     ...each("only", options.only),
     ...each("waive", options.waive),
@@ -34,6 +39,12 @@ export function reproduceCommand(
     ...each("shard", [shard && `${shard.index}/${shard.count}`]),
     ...allowNetwork ? ["--allow-network"] : [],
     ...online ? ["--online"] : [],
+    // Without these, a repeat would spend money at the vendor, on another model.
+    ...each(
+      "upstream",
+      [endpoints.find(({ chosen }) => chosen)?.url].map((url) => url && redact(url)),
+    ),
+    ...each("model", [endpoints[0]?.model]),
   ];
   const quoted = words.map((word) => /^[\w@=:./+-]+$/.test(word) ? word : quoteShell([word]));
   return ["lab", "test", ...quoted].join(" ");

@@ -63,7 +63,7 @@ export interface TestReport {
   results: CheckResult[];
   /** What each plugin adds to every request. The tokens are an estimate. */
   costs: { plugin: string; host: string; chars: number; tokens: number }[];
-  /** The version of each host that ran. */
+  /** The version of each host that ran, or "replayed" for one that lab cannot start. */
   hosts: Record<string, string>;
   tier: string;
   plugins: PluginRecord[];

@@ -6,6 +6,7 @@ import { redactor } from "../base/secrets.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { unique } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
+import type { BuiltPlugin } from "../manifest/manifest.ts";
 import { provenanceOf } from "../manifest/provenance.ts";
 import type { Endpoint } from "../model/relay.ts";
 import type { Scenario } from "../run/scenario.ts";
@@ -17,9 +18,11 @@ import {
   lineUpManifest,
   type LineupOptions,
   pairsOf,
+  replaysOf,
   setupOf,
 } from "./lineup.ts";
 import { partsJob } from "./parts_job.ts";
+import { replayJob, skippedSuitesJob } from "./replay_job.ts";
 import { writeReports } from "./reports/write_reports.ts";
 import { reproduceCommand } from "./reproduce.ts";
 import { type CheckResult, countResults, type TestReport, toResult } from "./result.ts";
@@ -91,7 +94,7 @@ export async function testPlugins(
 
   const counts = countResults(results);
   const keepsEvidence = counts.fail > 0 || out !== undefined;
-  const { manifest, programs, plugins } = lineup;
+  const { manifest, programs, replayed, plugins } = lineup;
   const report: TestReport = {
     version: 1,
     ok: counts.fail === 0,
@@ -101,7 +104,10 @@ export async function testPlugins(
       const cost = outcomes[index]?.cost;
       return cost ? [{ plugin, host, ...cost }] : [];
     }),
-    hosts: Object.fromEntries(programs.map(({ host, version }) => [host.id, version])),
+    hosts: Object.fromEntries([
+      ...programs.map(({ host, version }) => [host.id, version]),
+      ...replayed.map(({ id }) => [id, "replayed"]),
+    ]),
     tier,
     plugins: plugins.map(({ spec: { name, source, notes }, hosts, commit, dirty }) =>
       mapStrings({
@@ -167,14 +173,17 @@ async function planJobs(
       "Use the tier fast, functional, validate or all",
     );
   }
-  const parts = await Promise.all(
-    (suites.includes("parts") ? pairsOf(lineup) : []).map(async (pair) =>
-      partsJob(lineup, pair, [
-        ...await readScenarios(pair.plugins[0]!.spec.scenarios),
-        ...scenarios,
-      ], only)
+  const scenariosOf = async (
+    { spec }: BuiltPlugin,
+  ): Promise<Scenario[]> => [...await readScenarios(spec.scenarios), ...scenarios];
+  const parts = !suites.includes("parts") ? [] : await Promise.all([
+    ...pairsOf(lineup).map(async (pair) =>
+      partsJob(lineup, pair, await scenariosOf(pair.plugins[0]!), only)
     ),
-  );
+    ...replaysOf(lineup).map(async (replay) =>
+      replayJob(replay, await scenariosOf(replay.plugin), only)
+    ),
+  ]);
   const further = suites.filter((suite) => suite !== "parts");
   if (lineup.plugins.length === 0 && tier === "fast") {
     onWarning?.(
@@ -185,7 +194,12 @@ async function planJobs(
   const others = further.length === 0
     ? []
     : (await import("./suites/suite_jobs.ts")).suiteJobs(lineup, further, tier, online);
-  const jobs = [...parts, ...others];
+  // Extensions choose their own hosts.
+  const live = further.filter((suite) => suite !== "extension");
+  const skipped = live.length > 0
+    ? lineup.replayed.map((host) => skippedSuitesJob(host, live))
+    : [];
+  const jobs = [...parts, ...others, ...skipped];
   const idle = only.find((pattern) => !jobs.some((job) => job.claims(pattern)));
   if (idle !== undefined) {
     throw selectsNothing(idle, [...parts.flatMap(({ names }) => names), ...further]);
@@ -259,7 +273,11 @@ function judge(
 /** Hides whatever any job was given in confidence. */
 function redactorOf(lineup: Lineup, { secrets = [] }: TestOptions): (text: string) => string {
   const groups = [...pairsOf(lineup), ...lineup.manifest ? groupsOf(lineup) : []];
-  return redactor([...secrets, ...groups.flatMap((group) => setupOf(lineup, group).secrets)]);
+  return redactor([
+    ...secrets,
+    ...groups.flatMap((group) => setupOf(lineup, group).secrets),
+    ...replaysOf(lineup).flatMap(({ provision }) => provision.secrets),
+  ]);
 }
 
 /** The sandbox's path differs in every run, and is gone by the time anyone reads it. */

@@ -2,7 +2,7 @@
 import { join } from "../deps/path.ts";
 import { isFile, namesIn, statOf, textOf } from "../base/files.ts";
 import { asObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import { HOSTS } from "../hosts/table.ts";
+import { ALL_HOSTS, HOSTS } from "../hosts/table.ts";
 import { ENTRY_HOST, type ManifestPlugin } from "./manifest.ts";
 
 /** The host supplies this package itself. */
@@ -38,7 +38,7 @@ export function planBuild(spec: ManifestPlugin, dir: string): BuildPlan {
 /** The ids of the hosts that are to load the plugin in `dir`. */
 export function hostsOf(spec: Pick<ManifestPlugin, "hosts" | "build">, dir: string): string[] {
   if (spec.hosts) return spec.hosts;
-  const own = HOSTS.filter((host) => host.owns?.(dir) ?? isFile(join(dir, host.manifest)));
+  const own = ALL_HOSTS.filter((host) => host.owns?.(dir) ?? isFile(join(dir, host.manifest)));
   if (own.length > 0) return own.map(({ id }) => id);
   // A folder such as commands/ says less than a manifest that names an entry.
   if (spec.build.entry ?? spec.build.dist) return [ENTRY_HOST];

@@ -3,7 +3,7 @@ import { basename, join } from "../deps/path.ts";
 import { isDirectory, isFile, namesIn } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { VERSION } from "../base/version.ts";
-import { HOSTS } from "../hosts/table.ts";
+import { ALL_HOSTS } from "../hosts/table.ts";
 import { findProgram } from "../sandbox/find_program.ts";
 import { BuildCache, type CachedBuild, type Draft } from "./build_cache.ts";
 import { planBuild } from "./build_plan.ts";
@@ -144,7 +144,7 @@ async function build(job: Job, draft: Draft, content: string): Promise<Outcome> 
 }
 
 function keyOf({ source, build, install, hosts }: ManifestPlugin, content: string): string {
-  const lab = [VERSION, Deno.build.target, HOSTS.map(({ id }) => id)];
+  const lab = [VERSION, Deno.build.target, ALL_HOSTS.map(({ id }) => id)];
   const inputs = JSON.stringify([lab, source.type, build, install, hosts, content]);
   return createHash("sha256").update(inputs).digest("hex").slice(0, 24);
 }

@@ -3,7 +3,7 @@ import { isDirectory, isFile, namesIn, textOf } from "../base/files.ts";
 import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { slug, unique } from "../base/text.ts";
-import { HOSTS, hostsOfPlugin } from "../hosts/table.ts";
+import { ALL_HOSTS, hostsOfPlugin } from "../hosts/table.ts";
 import { hostsOf, readPackage, ROOT_INDEXES } from "./build_plan.ts";
 import { ENTRY_HOST } from "./manifest.ts";
 import type { WrittenPlugin } from "./manifest_schema.ts";
@@ -67,7 +67,7 @@ function describePlugin(dir: string, manifestDir: string): WrittenPlugin {
   // With no sign of an entry, this explains why the folder is no plugin.
   if (!isDirectory(dir) || (!main && !builds)) hostsOfPlugin(dir);
   const hosts = hostsOf({ build: { rootEntry: false } }, dir);
-  const [ownName] = HOSTS.filter(({ id }) => hosts.includes(id))
+  const [ownName] = ALL_HOSTS.filter(({ id }) => hosts.includes(id))
     .map((host) => asObject(tryParseJson(textOf(join(dir, host.manifest)) ?? "")).name)
     .concat(pack.name).map((name) => asString(name).replace(/^@.*\//, "")).filter(Boolean);
   const route = relative(manifestDir, dir).replaceAll("\\", "/").replaceAll("${", () => "$${");

@@ -1,6 +1,6 @@
 // The manifest as it is written. Each message says what is "expected", from which the fix is made.
 import { z } from "../deps/zod.ts";
-import { HOSTS } from "../hosts/table.ts";
+import { ALL_HOSTS, HOSTS } from "../hosts/table.ts";
 import { ENTRY_HOST } from "./manifest.ts";
 
 export const HOST_IDS: string[] = HOSTS.map(({ id }) => id);
@@ -67,7 +67,8 @@ const plugin = z.strictObject({
   expectedWrites: texts.optional().describe("What it may write in the project."),
   tests: z.array(path).optional().describe("Test extensions for this plugin."),
   notes: z.string().optional().describe("Recorded in reports."),
-  hosts: z.array(z.enum(HOST_IDS)).min(1, "expected at least one host").optional()
+  hosts: z.array(z.enum(ALL_HOSTS.map(({ id }) => id))).min(1, "expected at least one host")
+    .optional()
     .describe("By default, the hosts that the built plugin is made for."),
   scenarios: z.array(path).optional().describe("Scenario files to play."),
   tokenBudget: z.int("expected a whole number of tokens").min(0, "expected 0 or more").optional()

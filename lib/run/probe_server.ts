@@ -32,6 +32,15 @@ export interface ServerStart {
   stderr: string;
 }
 
+/** Some servers misbehave only once their cache is warm, so one that works is started again. */
+export async function probeTwice(
+  launch: Launch,
+  bench: Bench,
+): Promise<[ServerStart, ...ServerStart[]]> {
+  const first = await probeServer(launch, bench);
+  return first.error ? [first] : [first, await probeServer(launch, bench)];
+}
+
 /** Starts a stdio server, lists its tools, calls the read-only ones and watches its stdout. */
 export async function probeServer(launch: Launch, bench: Bench): Promise<ServerStart> {
   const { sandbox, timeoutMs: timeout, signal } = bench;
