@@ -87,6 +87,11 @@ function createServer(
       const message = `Unknown tool ${JSON.stringify(params.name)}: ${name} has ${known}`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
+    // A server that declares no tasks must ignore the request for one.
+    if (asked && hasTasks && !modern && !tool.task) {
+      const message = `Cannot run "${tool.name}" as a task: call it without "task"`;
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, message);
+    }
     const input = params.arguments ?? {};
     const call = { ...recorded, tool: tool.name, input, path, recording } as const;
     const report = (progress: Progress, meta?: JsonObject): Promise<void> => {

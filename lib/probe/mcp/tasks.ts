@@ -53,8 +53,8 @@ export class ExtensionTasks implements Tasks {
 /** Tasks of revision 2025-11-25. */
 export class UtilityTasks implements Tasks {
   readonly #store = new InMemoryTaskStore();
-  /** By task id, oldest first: settles when the task has ended. */
-  readonly #ends = new Map<string, Promise<void>>();
+  /** By task id, oldest first: what the tool answered, once the task has ended. */
+  readonly #ends = new Map<string, Promise<CallToolResult | undefined>>();
   readonly #server: Server;
 
   constructor(server: Server) {
@@ -75,7 +75,12 @@ export class UtilityTasks implements Tasks {
       ttlMs: Math.round(Math.min(Math.max(ttl, SHORTEST_TTL_MS), LONGEST_TTL_MS)),
       pollIntervalMs: POLL_MS,
     });
-    const end = run(work, this.#store.handle(task.taskId));
+    const end = run(async (handle) => {
+      const result = await work(handle);
+      // In this revision a tool's error fails the task, and is still its result.
+      if (result.isError) await fail(handle, "The tool reported an error");
+      return result;
+    }, this.#store.handle(task.taskId));
     this.#ends.set(task.taskId, end);
     // The notice is optional, and the host may have gone.
     end.then(() => this.#announce(task.taskId)).catch(() => {});
@@ -98,11 +103,11 @@ export class UtilityTasks implements Tasks {
   }
 
   async #result(id: string): Promise<Result> {
-    await this.#ends.get(id);
+    const result = await this.#ends.get(id);
     const task = await this.#store.get(id) ?? refuse(`Cannot find task "${id}"`);
-    if (task.status === "failed") throw new ProtocolError(task.error.code, task.error.message);
-    if (task.status !== "completed") refuse(`Task "${id}" has no result: it is ${task.status}`);
-    return { ...task.result, _meta: { [RELATED_TASK_META_KEY]: { taskId: id } } };
+    if (task.status === "cancelled") refuse(`Task "${id}" has no result: it is cancelled`);
+    if (result) return { ...result, _meta: { [RELATED_TASK_META_KEY]: { taskId: id } } };
+    throw new ProtocolError(ProtocolErrorCode.InternalError, task.statusMessage ?? "Task failed");
   }
 
   async #cancel(id: string): Promise<JsonObject> {
@@ -124,13 +129,19 @@ export class UtilityTasks implements Tasks {
   }
 }
 
-/** Never rejects. The store ignores the outcome of a task that was cancelled. */
-async function run(work: TaskWork, task: TaskHandle): Promise<void> {
+/** Never rejects. The store ignores the outcome of a task that has already ended. */
+async function run(work: TaskWork, task: TaskHandle): Promise<CallToolResult | undefined> {
   try {
-    await task.complete(await work(task));
+    const result = await work(task);
+    await task.complete(result);
+    return result;
   } catch (error) {
-    await task.fail({ code: ProtocolErrorCode.InternalError, message: messageOf(error) });
+    await fail(task, messageOf(error));
   }
+}
+
+function fail(task: TaskHandle, message: string): Promise<void> {
+  return task.fail({ code: ProtocolErrorCode.InternalError, message });
 }
 
 function onWire(task: Task): JsonObject {
