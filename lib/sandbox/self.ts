@@ -53,6 +53,8 @@ export async function lastingSelfCommand(): Promise<SelfCommand> {
   const homeMatters = !cache || (HOME !== undefined && isFile(join(HOME, ".npmrc")));
   return {
     ...self,
+    // Without it Deno first resolves every command's imports, which doubles a hook's time.
+    args: self.args.toSpliced(1, 0, "--unstable-lazy-dynamic-imports"),
     env: {
       ...inherit(homeMatters ? CACHE_VARIABLES : ["NPM_CONFIG_REGISTRY"]),
       ...cache ? { DENO_DIR: resolve(cache) } : {},
