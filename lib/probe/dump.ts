@@ -1,9 +1,11 @@
 import { asString } from "../base/json.ts";
+import { LabError } from "../base/lab_error.ts";
 import type { Lineage } from "../hosts/lineage.ts";
 import {
   type Extent,
   type LogEntry,
   type ReadOptions,
+  rereadRecord,
   type SkippedLine,
   SkippedLines,
 } from "./log.ts";
@@ -81,12 +83,22 @@ export async function dumpLog(path: string, options: DumpOptions = {}): Promise<
   return { path, total, matched, records, conversations: shown(conversations, records), skipped };
 }
 
-/** Summaries of a whole log, to page through. `readRecordAt` gives the record behind one. */
+/** Summaries of a whole log, to page through. `expand` gives the record behind one. */
 export async function* summarizeLog(
   path: string,
   options?: ReadOptions,
 ): AsyncGenerator<RecordSummary> {
   for await (const entry of resolveLog(path, options)) yield summarize(entry);
+}
+
+/** The whole record behind a summary, with the summary's place and lineage. */
+export function expand(path: string, summary: RecordSummary): DumpedRecord {
+  const { line, offset, length, request: { invocation, lineage } } = summary;
+  const record = rereadRecord(path, summary);
+  if (!record || record.request.invocation.id !== invocation.id) {
+    throw new LabError(`The log "${path}" was reset while it was being read`, "Try again");
+  }
+  return { line, offset, length, ...record, request: { ...record.request, lineage } };
 }
 
 function summarize({ line, offset, length, record }: LogEntry): RecordSummary {

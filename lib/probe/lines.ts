@@ -63,7 +63,7 @@ function lineEnd(bytes: Uint8Array, from: number, encoding: Encoding): number {
 }
 
 /** The decoders drop a byte order mark at the start of any line, as joined logs have them. */
-function decoderOf(encoding: Encoding): (bytes: Uint8Array) => string {
+export function decoderOf(encoding: Encoding): (bytes: Uint8Array) => string {
   const decoder = new TextDecoder(encoding, { fatal: encoding === "utf-8" });
   return (bytes) => {
     try {

@@ -2,7 +2,7 @@
 import { asObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { PLUGIN_ROOT_VARIABLES } from "../hosts/event_families.ts";
-import { type Encoding, encodingOf, linesOf } from "./lines.ts";
+import { decoderOf, type Encoding, encodingOf, linesOf } from "./lines.ts";
 import { isRecord, type ProbeRecord, RECORD_VERSION } from "./record.ts";
 
 export const LOG_NAME = "captures.ndjson";
@@ -141,6 +141,18 @@ export async function readRecordAt(path: string, offset: number): Promise<ProbeR
   }
 }
 
+/** The record on a line whose extent is known; `undefined` if the log has since been reset. */
+export function rereadRecord(path: string, { offset, length }: Extent): ProbeRecord | undefined {
+  try {
+    using file = Deno.openSync(path);
+    const decode = decoderOf(encodingOf(bytesAt(file, 0, 2)));
+    const record = tryParseJson(decode(bytesAt(file, offset, length)));
+    return isRecord(record) ? record : undefined;
+  } catch (error) {
+    throw failure("read", path, error);
+  }
+}
+
 function whySkipped(value: unknown): string {
   if (value === undefined) return "torn, or not JSON";
   const { version } = asObject(value);
@@ -160,7 +172,11 @@ function lock(file: Deno.FsFile, exclusive: boolean): void {
 function bytesAt(file: Deno.FsFile, offset: number, length: number): Uint8Array {
   const bytes = new Uint8Array(length);
   file.seekSync(offset, Deno.SeekMode.Start);
-  return bytes.subarray(0, file.readSync(bytes) ?? 0);
+  let filled = 0;
+  for (let read = -1; read && filled < length; filled += read) {
+    read = file.readSync(bytes.subarray(filled)) ?? 0;
+  }
+  return bytes.subarray(0, filled);
 }
 
 /** An editor may have saved the log as UTF-16, and one file must keep to one encoding. */

@@ -1,9 +1,11 @@
 import { LabError } from "../../base/lab_error.ts";
-import { DEFAULT_LIMIT, dumpLog } from "../../probe/dump.ts";
+import { dumpLog } from "../../probe/dump.ts";
 import type { Arguments, Command } from "../command.ts";
-import { printJson } from "../terminal.ts";
 import { existingLog, newestLog } from "./choose_log.ts";
-import { printDump, warnOfSkipped } from "./print_dump.ts";
+import { printDump, printDumpJson } from "./print_dump.ts";
+
+/** Several whole sessions. The MCP tool gives fewer, since its answer goes to a model. */
+const DEFAULT_LIMIT = 1000;
 
 export const command: Command = {
   usage: ["lab probe dump [--conversation ID] [--full] [--limit N] [--log FILE] [--json]"],
@@ -17,7 +19,7 @@ export const command: Command = {
     json: { help: "Print one JSON document" },
   },
   examples: [
-    ["lab probe dump --limit 500", "Draw the tree with the newest 500 records"],
+    ["lab probe dump --limit 20", "Draw the tree with only the newest 20 records"],
     ["lab probe dump --conversation ID --full --json", "Get all that one subagent sent"],
   ],
   async run(args: Arguments, signal: AbortSignal): Promise<number> {
@@ -28,13 +30,8 @@ export const command: Command = {
     const limit = parseLimit(args.value("limit"));
     const path = args.has("log") ? existingLog(args.value("log")) : newestLog();
     const conversation = args.value("conversation");
-    const dump = await dumpLog(path, { conversation, full: args.has("full"), limit, signal });
-    if (args.has("json")) {
-      printJson({ version: 1, ...dump });
-      warnOfSkipped(path, dump.skipped);
-    } else {
-      printDump(dump);
-    }
+    const dump = await dumpLog(path, { conversation, limit, signal });
+    (args.has("json") ? printDumpJson : printDump)(dump, { full: args.has("full") });
     return 0;
   },
 };

@@ -6,6 +6,7 @@ import {
   type ConversationSummary,
   type Dump,
   type DumpedRecord,
+  expand,
 } from "../../probe/dump.ts";
 import { paint, print, printable, printWarning } from "../terminal.ts";
 
@@ -15,9 +16,17 @@ interface Branch {
   items: (DumpedRecord | Branch)[];
 }
 
-/** Prints the log's path, the tree of conversations with their records, and any warnings. */
-export function printDump(dump: Dump): void {
+/** Gives the text to print below a record, if any. */
+type Detail = (record: DumpedRecord) => string | undefined;
+
+/**
+ * Prints the log's path, the tree of conversations with their records, and any warnings. With
+ * `full`, each record is read again as its turn comes, so that they are never all in memory.
+ */
+export function printDump(dump: Dump, { full = false }: { full?: boolean } = {}): void {
   const { path, total, matched, records } = dump;
+  const detail: Detail = (record) =>
+    full ? JSON.stringify(expand(path, record), null, 2) : undefined;
   print(`${paint("dim", "log")} ${inline(path)}`);
   const counts = [count(total, "record")];
   if (matched < total) counts.push(`${formatNumber(matched)} matched`);
@@ -27,7 +36,7 @@ export function printDump(dump: Dump): void {
   print(counts.join(", "));
   for (const root of growTrees(dump)) {
     print(`\n${heading(root.summary)}`);
-    printItems(root, "");
+    printItems(root.items, "", detail);
   }
   const unplaced = Map.groupBy(
     records,
@@ -36,13 +45,25 @@ export function printDump(dump: Dump): void {
   for (const [reason, items] of unplaced) {
     if (reason === undefined) continue;
     print(`\n${paint("yellow", "lineage unavailable:")} ${inline(reason)}`);
-    printItems({ items }, "");
+    printItems(items, "", detail);
   }
   warnOfSkipped(path, dump.skipped);
   for (const host of UNVERIFIED_HOSTS) {
     if (!records.some(({ event }) => event.canonical.provenance.host === host)) continue;
     printWarning(`The lineage rules for ${host} are unverified against the live host`);
   }
+}
+
+/** Prints a dump as one JSON document, a record at a time. */
+export function printDumpJson(dump: Dump, { full = false }: { full?: boolean } = {}): void {
+  const { records, ...rest } = dump;
+  print(`${JSON.stringify({ version: 1, ...rest }, null, 2).slice(0, -2)},\n  "records": [`);
+  records.forEach((record, i) => {
+    const json = JSON.stringify(full ? expand(dump.path, record) : record, null, 2);
+    print(`    ${json.replaceAll("\n", "\n    ")}${i < records.length - 1 ? "," : ""}`);
+  });
+  print("  ]\n}");
+  warnOfSkipped(dump.path, dump.skipped);
 }
 
 export function warnOfSkipped(path: string, { count: all, lines }: Dump["skipped"]): void {
@@ -83,19 +104,18 @@ function growTrees({ conversations, records }: Dump): Branch[] {
   return roots;
 }
 
-function printItems({ items }: Pick<Branch, "items">, indent: string): void {
+function printItems(items: Branch["items"], indent: string, detail: Detail): void {
   items.forEach((item, i) => {
     const last = i === items.length - 1;
     const lead = paint("dim", indent + (last ? "└─ " : "├─ "));
     const below = indent + (last ? "   " : "│  ");
     if ("summary" in item) {
       print(lead + heading(item.summary));
-      return printItems(item, below);
+      return printItems(item.items, below, detail);
     }
     print(lead + describe(item));
-    if (!("native" in item.event)) return;
-    const lines = JSON.stringify(item, null, 2).split("\n");
-    print(lines.map((line) => paint("dim", below) + printable(line)).join("\n"));
+    const lines = detail(item)?.split("\n");
+    if (lines) print(lines.map((line) => paint("dim", below) + printable(line)).join("\n"));
   });
 }
 
