@@ -58,3 +58,12 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]);
   return Object.fromEntries(entries) as T;
 }
+
+/** Objects merge key by key. Any other value, a list included, replaces the one below it. */
+export function mergeObjects(base: JsonObject, over: JsonObject = {}): JsonObject {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = Object.hasOwn(base, key) ? base[key] : undefined;
+    return [key, isObject(below) && isObject(value) ? mergeObjects(below, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}

@@ -1,12 +1,11 @@
 import { createHash } from "../deps/crypto.ts";
 import { dirname, resolve } from "../deps/path.ts";
-import { asObject, mapStrings } from "../base/json.ts";
+import { asObject, mapStrings, mergeObjects } from "../base/json.ts";
 import { parseJsonc, readJsoncFile, readUserText } from "../base/jsonc_file.ts";
 import { LabError } from "../base/lab_error.ts";
 import { explainIssues } from "../base/schema_issues.ts";
 import { count, unique, uniqueValues } from "../base/text.ts";
 import { checkReferences, IMPLIED_CONFIG } from "./check_references.ts";
-import { mergeObjects } from "./configs.ts";
 import { ENTRY_HOST, type Manifest, type ManifestPlugin } from "./manifest.ts";
 import {
   HOST_IDS,

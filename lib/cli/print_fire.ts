@@ -1,0 +1,80 @@
+import { count, excerpt, tail } from "../base/text.ts";
+import { hostNamed } from "../hosts/table.ts";
+import type { FireReport } from "../run/fire.ts";
+import type { FiredHook } from "../run/fire_hooks.ts";
+import { LOOKS, printFinding } from "./print_report.ts";
+import { paint, print, printable } from "./terminal.ts";
+
+const MAX_TEXT_CHARS = 4000;
+
+export function printFire(report: FireReport): void {
+  const { plugin, event, subject, hooks, outbound } = report;
+  const { title } = hostNamed(report.host);
+  const what = [event, subject && `(${excerpt(subject, 60)})`].filter(Boolean).join(" ");
+  const how = report.unverified ? "replayed, unverified against the live host" : "replayed";
+  print(paint("bold", printable(`${what} for ${plugin} on ${title}, ${how}`)));
+  hooks.forEach(printHook);
+  print();
+  if (outbound.length > 0) print(printable(`Refused connections to ${outbound.join(", ")}`));
+  print(printable(conclusion(report, title)));
+}
+
+function printHook(hook: FiredHook): void {
+  const { mark, style } = LOOKS[hook.status];
+  print();
+  print(`${paint(style, mark)} ${paint("bold", printable(hook.id))}  ${printable(summary(hook))}`);
+  if (hook.command) print(paint("dim", `  ${printable(excerpt(hook.command, 110))}`));
+  printText("Reason", hook.reason);
+  hook.context?.forEach((text) =>
+    printText(`Context for the model (${count(text.length, "character")})`, text)
+  );
+  printText("Shown to the user", hook.userMessage);
+  printText("The tool's input becomes", JSON.stringify(hook.updatedInput));
+  if (hook.findings.every(({ stderr }) => !stderr)) {
+    if (hook.note && !hook.userMessage) printText(`Output (${hook.note})`, tail(hook.stdout ?? ""));
+    if (hook.stderr?.trim() !== hook.reason) printText("stderr", tail(hook.stderr ?? ""));
+  }
+  hook.findings.forEach(printFinding);
+}
+
+function summary(
+  { ran, whyNot, outcome, permission, exitCode, ending, durationMs }: FiredHook,
+): string {
+  if (!ran) return `did not run: ${whyNot}`;
+  const effects = { blocked: "blocks", ask: "asks the user", allowed: "does not block" };
+  const approves = outcome === "allowed" && permission === "allow";
+  const end = ending === "exited" ? `exit ${exitCode}` : ending;
+  return `${approves ? "approves" : effects[outcome ?? "allowed"]} (${end}, ${durationMs} ms)`;
+}
+
+function printText(title: string, text: string | undefined): void {
+  if (!text?.trim()) return;
+  const cut = text.length > MAX_TEXT_CHARS ? "… (--json has all of it)" : "";
+  print(`  ${title}:`);
+  print(printable(text.slice(0, MAX_TEXT_CHARS).trimEnd() + cut).replace(/^/gm, "  │ "));
+}
+
+function conclusion(
+  { outcome, hooks, context, event, family, otherEvents }: FireReport,
+  title: string,
+): string {
+  if (hooks.length === 0) {
+    const others = otherEvents.length > 0 ? `. It hooks ${otherEvents.join(", ")}` : "";
+    return `No hook ran: the plugin has none for ${event}${others}`;
+  }
+  const effects = {
+    allowed: `Allowed: ${title} would go on`,
+    ask: `Ask: ${title} would ask the user first`,
+    blocked: /(^|\/)stop$/.test(family ?? "")
+      ? `Blocked: ${title} would keep the agent working`
+      : `Blocked: ${title} would not go on as usual`,
+  };
+  const ran = hooks.filter(({ ran }) => ran).length;
+  const failed = hooks.filter(({ status }) => status === "fail").length;
+  const added = context.length > 0
+    ? `, with ${count(context.join("").length, "character")} of context`
+    : "";
+  return `${effects[outcome]}${added}. ${ran} of ${
+    count(hooks.length, "hook")
+  } ran, ${failed} failed`;
+}
