@@ -1,0 +1,143 @@
+// Where the host's loader differs from the schema that it defines. Each entry comes from giving
+// generated settings to the real host (tests/schema_differential_test.ts).
+import { asArray, asObject, type JsonObject } from "../base/json.ts";
+import { allNodes, branchesOf, nodesAt, tagOf } from "./nodes.ts";
+
+/** The newest release known to lack the newer spellings and rules. Later ones get them. */
+const OLD = "2.1.150";
+
+interface Correction {
+  paths: readonly string[];
+  /** Whether only releases after `OLD` behave so. */
+  newer?: boolean;
+  apply(node: JsonObject): void;
+}
+
+const RULES = ["permissions.allow.*", "permissions.deny.*", "permissions.ask.*"];
+const SOURCES = [
+  "extraKnownMarketplaces.*.source",
+  "additionalMarketplaces.*.source",
+  "strictKnownMarketplaces.*",
+  "allowedMarketplaces.*",
+  "blockedMarketplaces.*",
+];
+
+const CORRECTIONS: readonly Correction[] = [
+  { paths: ["env.*"], apply: accept({ type: "number" }, { type: "boolean" }) },
+  { paths: ["permissions.defaultMode"], newer: true, apply: acceptWord("manual") },
+  {
+    paths: ["attribution", "disableDeepLinkRegistration"],
+    newer: true,
+    apply: accept({ type: "boolean" }),
+  },
+  {
+    paths: ["enabledMcpjsonServers", "disabledMcpjsonServers"],
+    newer: true,
+    apply: accept({ type: "string", pattern: "^[A-Za-z0-9_-]+$" }),
+  },
+  {
+    paths: RULES,
+    apply: refuse({
+      "^\\s*$": "A rule cannot be empty",
+      "^[a-z][^_(]*(\\(|$)": "A tool's name starts with a capital letter",
+      "^[^()]+\\(\\)$": "Leave out empty parentheses",
+      "^[^(]*\\)|\\([^)]*$": "A rule has the form Tool or Tool(content)",
+      "^mcp__[^(]*\\(": "A rule for an MCP tool takes no parentheses",
+      "^WebFetch\\((?!domain:)": "Write WebFetch(domain:example.com)",
+      "^(Read|Edit|Write)\\(.*:\\*\\)$": 'A file rule takes * or **, and ":*" is for Bash',
+    }),
+  },
+  {
+    paths: ["permissions.allow.*"],
+    newer: true,
+    apply: refuse({ "^(mcp__)?\\*$": "An allow rule must name its tool or its MCP server" }),
+  },
+  {
+    paths: ["allowedMcpServers.*", "deniedMcpServers.*"],
+    apply(node): void {
+      const keys = Object.keys(asObject(node.properties));
+      if (keys.length < 2) return;
+      demand(node, `Give exactly one of ${keys.join(", ")}`, {
+        if: { type: "object" },
+        then: { oneOf: keys.map((key) => ({ required: [key] })) },
+      });
+    },
+  },
+  {
+    paths: SOURCES.map((path) => `${path}.package`),
+    apply(node): void {
+      demand(node, "Expected the name of an npm package, in lower case and without a version", {
+        pattern: "^(@[a-z0-9][a-z0-9._-]*/([a-z0-9][a-z0-9._-]*|\\*)|[a-z0-9][a-z0-9._-]*)$",
+      });
+    },
+  },
+  {
+    // A marketplace that is written out in settings has no folder to be relative to.
+    paths: SOURCES.map((path) => `${path}.plugins.*.source`),
+    apply(node): void {
+      const remote = branchesOf(node).filter((branch) => {
+        const tag = tagOf(branch);
+        return tag && tag[1] !== "unsupported";
+      });
+      if (node.anyOf && remote.length > 0) node.anyOf = remote;
+      const archive = remote.find((branch) => tagOf(branch)?.[1] === "archive");
+      for (const url of nodesAt(archive ?? {}, "url")) {
+        demand(url, "An archive needs an https:// address", { pattern: "^https://" });
+      }
+    },
+  },
+];
+
+/** Without a version, the release is taken to be a recent one. */
+export function isNewer(version: string | undefined): boolean {
+  return !version || version.localeCompare(OLD, "en", { numeric: true }) > 0;
+}
+
+/** A copy of `defined` that accepts what the host loads. */
+export function correct(defined: JsonObject, version: string | undefined): JsonObject {
+  // Unlike structuredClone, this gives each use of a shared node a copy of its own.
+  const schema: JsonObject = JSON.parse(JSON.stringify(defined));
+  // Zod can print every object as closed, although it only strips the keys that it does not know.
+  const allClosed = nodesAt(schema, "statusLine")[0]?.additionalProperties === false;
+  for (const node of allClosed ? allNodes(schema) : [schema]) {
+    if (node.additionalProperties === false) delete node.additionalProperties;
+  }
+  for (const { paths, newer, apply } of CORRECTIONS) {
+    if (newer && !isNewer(version)) continue;
+    paths.flatMap((path) => nodesAt(schema, path)).forEach((node) => apply(node));
+  }
+  return schema;
+}
+
+function accept(...extra: JsonObject[]): Correction["apply"] {
+  return (node) => {
+    const { description: _, ...own } = node;
+    const branches = branchesOf(own);
+    if (branches.some((branch) => !branch.type)) return;
+    const missing = extra.filter(({ type }) => !branches.some((branch) => branch.type === type));
+    if (missing.length === 0) return;
+    for (const key of Object.keys(own)) delete node[key];
+    node.anyOf = [...branches, ...structuredClone(missing)];
+  };
+}
+
+function acceptWord(word: string): Correction["apply"] {
+  return (node) => {
+    const words = branchesOf(node).map((branch) => branch.enum).find(Array.isArray);
+    if (words && !words.includes(word)) words.push(word);
+  };
+}
+
+/** Takes patterns that a string must not match, each with its message. */
+function refuse(patterns: Record<string, string>): Correction["apply"] {
+  return (node) => {
+    for (const [pattern, message] of Object.entries(patterns)) {
+      demand(node, message, { not: { type: "string", pattern } });
+    }
+  };
+}
+
+/** Editors show `errorMessage` too. */
+function demand(node: JsonObject, errorMessage: string, rule: JsonObject): void {
+  node.allOf = [...asArray(node.allOf), { ...rule, errorMessage }];
+}

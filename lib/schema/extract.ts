@@ -1,0 +1,44 @@
+import type { JsonObject } from "../base/json.ts";
+import { LabError } from "../base/lab_error.ts";
+import type { Bundle } from "./find_bundle.ts";
+import { isSettingsSchema } from "./nodes.ts";
+
+export type Method = "scan" | "ask";
+
+/** The schema as Claude Code defines it, and how it was got. */
+export interface Extracted {
+  method: Method;
+  schema: JsonObject;
+  /** The paths that a scan left open. */
+  untranslated: string[];
+  version?: string;
+}
+
+export interface ExtractOptions {
+  /** By default a bundle with source is scanned, and one without is asked. */
+  method?: Method;
+  signal?: AbortSignal;
+}
+
+/** A scan reads the bundle and nothing else. Each route is loaded only when it is taken. */
+export async function extract(
+  bundle: Bundle,
+  { method = bundle.opaque ? "ask" : undefined, signal }: ExtractOptions = {},
+): Promise<Extracted> {
+  if (method !== "ask") {
+    const { scanBundle } = await import("./scan/scan_bundle.ts");
+    const scanned = await scanBundle(bundle.path, signal);
+    if (scanned && isSettingsSchema(scanned.schema)) {
+      return { ...scanned, method: "scan", version: scanned.version ?? bundle.version };
+    }
+    if (method === "scan") {
+      throw new LabError(
+        `Cannot scan "${bundle.path}": this build holds no JavaScript source`,
+        "Use --method ask, which runs it offline",
+      );
+    }
+  }
+  const { hearHost } = await import("./ask.ts");
+  const { schema, version = bundle.version } = await hearHost(bundle.path, signal);
+  return { method: "ask", schema, untranslated: [], version };
+}
