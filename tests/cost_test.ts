@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { CLAUDE, readTree, scratch } from "./support/lab.ts";
+import { opencode } from "../lib/hosts/opencode/mod.ts";
+import { CLAUDE, readTree, REPO, scratch } from "./support/lab.ts";
 import {
   always,
   context,
@@ -13,6 +14,7 @@ import {
   readReport,
   server,
 } from "./support/plugin.ts";
+import { freePort } from "./support/upstream.ts";
 
 const COST = ["cost", "--host", CLAUDE];
 const LOUD = plugin(hooks({ SessionStart: [always("printf '%04000d' 7")] }));
@@ -177,4 +179,28 @@ Deno.test("lab cost --count counts by difference, and gives the key to the endpo
     env: { ...env, ANTHROPIC_API_KEY: "" },
   });
   assert.match(keyless.stderr, /ANTHROPIC_API_KEY holds no key/);
+
+  const login = `http://:${KEY}@127.0.0.1:${api.addr.port}`;
+  const { stderr } = await box.lab([...COST, ".", "--count", "--upstream", login], { env });
+  assert.match(stderr, /^error: Cannot use --upstream: it holds a user name or password\n/);
+});
+
+Deno.test("lab cost says why it cannot measure or count", async () => {
+  using box = scratch({
+    "package.json": { name: "p", keywords: ["opencode-plugin"], main: "a.js" },
+    "a.js": "",
+  });
+  const prebuilt = join(REPO, "examples", "opencode-prebuilt");
+  const host = `opencode@${opencode.testedVersion}`;
+  const env = { OPENAI_API_KEY: "made-up-key", OPENAI_BASE_URL: `http://127.0.0.1:${freePort()}` };
+  const cases = [
+    [[CLAUDE, prebuilt], /made for OpenCode, not Claude Code\nMeasure it with --host opencode/],
+    [[host, "."], /did not load.*only "main"/],
+    [[host, prebuilt, "--count"], /no counting endpoint\nLeave out --count/],
+  ];
+  for (const [args, message] of cases) {
+    const { code, stderr } = await box.lab(["cost", "--host", ...args], { env });
+    assert.equal(code, 2);
+    assert.match(stderr, message);
+  }
 });

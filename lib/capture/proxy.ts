@@ -1,4 +1,5 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { targetOf } from "../wire/base_url.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { messages } from "../wire/messages.ts";
 import { networkCause } from "../wire/network_cause.ts";
@@ -7,7 +8,7 @@ import { Recorder, type RecorderOptions } from "./recorder.ts";
 import { Relay } from "./relay.ts";
 import { Store } from "./store.ts";
 import { readStoredRequest } from "./stored_request.ts";
-import { DEFAULT_UPSTREAM, parseUpstream, targetOf, withoutQuery } from "./upstream.ts";
+import { DEFAULT_UPSTREAM, parseUpstream, withoutQuery } from "./upstream.ts";
 
 /** How a {@linkcode CaptureProxy} listens, where it forwards to, and whom it tells. */
 export interface CaptureOptions extends Omit<RecorderOptions, "stored"> {

@@ -1,6 +1,9 @@
 import type { JsonObject } from "../base/json.ts";
-import { messageOf } from "../base/lab_error.ts";
+import { redactor } from "../base/secrets.ts";
+import { targetOf } from "../wire/base_url.ts";
 import type { Dialect } from "../wire/dialect.ts";
+import { dialectAt } from "../wire/dialects.ts";
+import { networkCause } from "../wire/network_cause.ts";
 
 const TIME_LIMIT_MS = 300_000;
 
@@ -8,15 +11,22 @@ const TIME_LIMIT_MS = 300_000;
 export interface Endpoint {
   /** The base URL, as a host would be given it. */
   url: string;
+  /** Whether `url` was chosen for this run, so that a repeat of the run must name it. */
+  chosen?: boolean;
   /** The credential, as request headers. */
   headers: Record<string, string>;
   /** The model to ask for, instead of the one that the host names. */
   model?: string;
 }
 
-/** The full URL of an API path, whether or not the endpoint's address already ends in /v1. */
+/** Where a host would send a request for `path` if it were given the endpoint's address. */
 export function urlAt({ url }: Endpoint, path: string): string {
-  return url.replace(/(\/v1)?\/*$/, "") + path.slice(Math.max(0, path.indexOf("/v1/")));
+  const base = new URL(url);
+  const { pathname, search } = new URL(path.slice(Math.max(0, path.indexOf("/v1/"))), base);
+  // OpenAI's clients take the version from the base URL, where a gateway may have another or none.
+  const versioned = dialectAt(pathname)?.vendor === "OpenAI" && base.pathname !== "/";
+  return targetOf(base, { pathname: versioned ? pathname.replace(/^\/v1/, "") : pathname, search })
+    .href;
 }
 
 /**
@@ -32,6 +42,10 @@ export async function relay(
   const { path, apiHeaders, body } = request;
   const none = dialect.vendor === "Anthropic" ? { type: "none" } : "none";
   const offersTools = dialect.read(body).tools.length > 0;
+  // A reply may quote the key, and the host would show it to the plugin's hooks.
+  const redact = redactor(
+    Object.values(endpoint.headers).map((key) => key.replace(/^Bearer /, "")),
+  );
   try {
     const response = await fetch(urlAt(endpoint, path), {
       method: "POST",
@@ -44,15 +58,17 @@ export async function relay(
       redirect: "error",
       signal: AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_MS)]),
     });
-    if (!response.ok) {
-      // An error may quote the key, and the host would show it to the plugin's hooks.
-      const secrets = Object.values(endpoint.headers).map((value) => value.replace(/^Bearer /, ""));
-      const text = secrets.reduce((rest, key) => rest.replaceAll(key, "…"), await response.text());
-      return dialect.error(response.status, text.slice(0, 500));
-    }
+    const { ok, status } = response;
+    const text = redact(await response.text());
+    // A refusal of a key tends to quote a piece of it, which no redaction would recognise.
+    if (status === 401 || status === 403) return dialect.error(status, "The API refused the key");
+    if (!ok) return dialect.error(status, text.slice(0, 500));
     const headers = { "content-type": response.headers.get("content-type") ?? "text/plain" };
-    return new Response(await response.bytes(), { headers });
+    return new Response(text, { headers });
   } catch (error) {
-    return dialect.error(502, `Cannot reach ${URL.parse(endpoint.url)?.host}: ${messageOf(error)}`);
+    return dialect.error(
+      502,
+      `Cannot reach ${URL.parse(endpoint.url)?.host}: ${networkCause(error)}`,
+    );
   }
 }
