@@ -51,7 +51,12 @@ Deno.test("sends on only listed headers, and stores no key even from a body", as
     "authorization": "Bearer second-secret",
     "x-team": "t",
   };
-  const body = { ...BODY, tools: [TOOL], system: `KEY=${KEY} second-secret` };
+  const body = {
+    ...BODY,
+    tools: [TOOL],
+    system: `KEY=${KEY} second-secret`,
+    metadata: { [KEY]: 1 },
+  };
   await box.send(body, { headers: { ...passed, "cookie": "c=1", "x-other": "1" } });
   await box.proxy.close();
   const [{ headers, json }] = api.seen;
@@ -60,6 +65,7 @@ Deno.test("sends on only listed headers, and stores no key even from a body", as
   assert.deepEqual(Object.keys(box.files()).sort(), ["report-1.jsonl", "request-1.jsonl"]);
   for (const [name, text] of Object.entries(box.files())) {
     assert.match(text, /KEY=\[redacted\] \[redacted\]/);
+    assert.ok(!text.includes(KEY));
     assert.equal(Deno.statSync(join(box.out, name)).mode & 0o777, 0o600);
   }
 });

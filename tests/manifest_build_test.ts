@@ -236,16 +236,19 @@ Deno.test("a failed build names its cause, hides credentials and leaves nothing"
   writeFiles(
     box.work,
     manifest(
-      built("fails", "echo type error $MY_TOKEN; exit 3"),
+      { ...built("fails", "echo type error $MY_TOKEN $PLAIN; exit 3"), env: { KEY: "${PLAIN}" } },
       built("hangs", `${pid("hangs")} wait`),
       built("no-entry", "true"),
       built("daemon", `${pid("daemon")} ${COMPILE}`),
       spec("gone", "directory", "gone"),
     ),
   );
-  const { code, failed } = await build(box, ["--timeout", "3"], { MY_TOKEN: "made-up-token" });
+  const { code, failed } = await build(box, ["--timeout", "3"], {
+    MY_TOKEN: "made-up-token",
+    PLAIN: "made-up-key",
+  });
   assert.deepEqual([code, Object.keys(failed)], [2, ["fails", "hangs", "no-entry", "gone"]]);
-  assert.match(failed.fails, /exited with code 3\ntype error \[redacted\]/);
+  assert.match(failed.fails, /exited with code 3\ntype error \[redacted\] \[redacted\]/);
   assert.match(failed.hangs, /did not end in 3 s/);
   assert.match(failed["no-entry"], /"dist\/index.js" does not exist. It has "src\/main.js"/);
   assert.match(failed.gone, /there is no folder/);

@@ -18,10 +18,23 @@ export function secretValues(settings: Record<string, unknown>): string[] {
   return Object.entries(settings).flatMap(([name, value]) =>
     isObject(value)
       ? secretValues(value)
+      : Array.isArray(value)
+      ? secretValues(Object.fromEntries(value.entries()))
       : typeof value === "string" && (SECRET_NAME.test(name) || carriesLogin(value))
       ? [value]
       : []
   );
+}
+
+/** Redacts free-form data, in whose keys a secret can stand as well as in its values. */
+export function redactData<T>(data: T, redact: (text: string) => string): T {
+  if (typeof data === "string") return redact(data) as T;
+  if (Array.isArray(data)) return data.map((item) => redactData(item, redact)) as T;
+  if (!isObject(data)) return data;
+  const entries = Object.entries(data).map((
+    [key, item],
+  ) => [redact(key), redactData(item, redact)]);
+  return Object.fromEntries(entries) as T;
 }
 
 /** Makes a function that hides known secrets, also where they are JSON- or URL-encoded. */

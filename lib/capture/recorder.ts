@@ -1,6 +1,6 @@
-import { isObject, type JsonObject, mapStrings, tryParseJson } from "../base/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { messageOf } from "../base/lab_error.ts";
-import { redactor } from "../base/secrets.ts";
+import { redactData, redactor } from "../base/secrets.ts";
 import { sleep, TIMED_OUT, within } from "../base/wait.ts";
 import { Counter } from "../sizing/counter.ts";
 import { headerSecrets } from "../sizing/header_secrets.ts";
@@ -206,7 +206,7 @@ function readBody(
   const redact = redactor(secrets);
   // The key gets into a body when a tool prints its environment.
   if (redact(text) !== text) {
-    const clean = mapStrings(body, redact);
+    const clean = redactData(body, redact);
     return { body: clean, line: encodeLines([clean]) };
   }
   // The bytes are kept, as parsing rounds large numbers. A raw line break is never inside a string.

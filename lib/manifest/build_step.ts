@@ -32,6 +32,8 @@ export interface BuildStep {
   title?: string;
   cwd: string;
   env?: Record<string, string>;
+  /** Text to keep out of messages, besides variables whose names mark them as secret. */
+  secrets?: readonly string[];
   /** What to do if it fails. */
   next: string;
 }
@@ -42,7 +44,7 @@ export async function runStep(step: BuildStep, options: BuildOptions): Promise<v
   const { plugin, command, cwd } = step;
   signal?.throwIfAborted();
   const env = environmentOf(step);
-  const hide = redactor(secretValues(env));
+  const hide = redactor([...secretValues(env), ...step.secrets ?? []]);
   const redact = (text: string): string => hide(text).replace(/\/\/[^/\s]*@/g, "//");
   const title = redact(step.title ?? String(command));
   onProgress?.(`${plugin}: ${title}`);

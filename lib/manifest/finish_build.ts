@@ -2,6 +2,7 @@
 import { join } from "../deps/path.ts";
 import { filesBelow, isFile } from "../base/files.ts";
 import { LabError } from "../base/lab_error.ts";
+import { secretValues } from "../base/secrets.ts";
 import { quoteAll } from "../base/text.ts";
 import type { BuildRecord } from "./build_cache.ts";
 import { entryOf, hostsOf, planBuild, ROOT_INDEXES } from "./build_plan.ts";
@@ -16,7 +17,11 @@ export async function finishBuild(
   options: BuildOptions,
 ): Promise<BuildRecord> {
   const { install, command } = planBuild(spec, dir);
-  const step = { plugin: spec.name, cwd: dir };
+  const step = {
+    plugin: spec.name,
+    cwd: dir,
+    secrets: secretValues({ env: spec.env, options: spec.options }),
+  };
   const { scripts } = spec.install;
   if (install) {
     const env = {

@@ -1,6 +1,7 @@
 import { join } from "../deps/path.ts";
 import { filesBelow, statOf, textOf } from "../base/files.ts";
 import { mapStrings } from "../base/json.ts";
+import { redactData } from "../base/secrets.ts";
 import { excerpt } from "../base/text.ts";
 import type { Evidence, Loaded } from "../hosts/evidence.ts";
 import type { DerivedTurn, HookPart, OtherPart } from "../hosts/part.ts";
@@ -77,7 +78,7 @@ export async function play(setup: Setup, script: Script): Promise<Evidence> {
     leftovers: leftovers.map(({ name }) => name),
     durationMs: Math.round(performance.now() - started),
   };
-  return mapStrings(evidence, setup.redact);
+  return { ...mapStrings(evidence, setup.redact), files: redactData(evidence.files, setup.redact) };
 }
 
 /** Only as many attempts as the host makes are dropped, since a plugin may want the same target. */
