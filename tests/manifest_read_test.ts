@@ -36,7 +36,7 @@ Deno.test("every field is read, with its default", () => {
   };
   using box = scratch({
     "t.mjs": "",
-    "s.json": "",
+    "s.json": { turns: ["Hi"] },
     "base.jsonc": `{ // base\n "log": "__REPORTS__/log", "deep": { "a": 1, "list": [1] }, }`,
     "lab.config.json": manifest([
       folder("full", "src", { ...full, tests: ["t.mjs"], scenarios: ["s.json"] }),
@@ -165,6 +165,22 @@ Deno.test("lab validate gives all errors at once, each with its place and fix", 
   });
   assert.equal(discover.code, 2);
   assert.match(discover.stderr, /has 13 errors:\n(.*:\d+:\d+: .*\n){13}Mend it/);
+});
+
+Deno.test("lab validate looks inside scenarios", async () => {
+  using box = scratch({
+    "lab.config.json": manifest([folder("p", ".", { scenarios: ["a.json", "b.json", "c.json"] })]),
+    "a.json": `{ "turns": [\n  { "prompt": "Hi", "expects": {} }\n] }`,
+    "b.json": "{",
+    "c.json": { turns: ["Hi"] },
+  });
+  const { code, errors } = await json(box, ["validate"]);
+  assert.deepEqual([code, ...errors.map(({ file, line, column }) => [file, line, column])], [
+    1,
+    [join(box.work, "a.json"), 2, 21],
+    [join(box.work, "b.json"), 1, 2],
+  ]);
+  assert.match(`${errors[0].message}. ${errors[0].fix}`, /key "expects". Did you mean "expect"\?$/);
 });
 
 Deno.test("a manifest is read as editors save it, and anything else is refused with a place", () => {

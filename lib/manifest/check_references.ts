@@ -4,8 +4,10 @@ import { isDirectory, isFile, statOf } from "../base/files.ts";
 import { asArray, asObject, isObject, type JsonObject, type JsonPath } from "../base/json.ts";
 import { parseJsonc, readUserText } from "../base/jsonc_file.ts";
 import { LabError } from "../base/lab_error.ts";
+import { explainIssues, formatPath } from "../base/schema_issues.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
+import { scenarioSchema } from "../run/scenario.ts";
 import type { Problems } from "./problems.ts";
 import { expandPath, expandVariables } from "./variables.ts";
 
@@ -34,7 +36,7 @@ function checkPlugin(plugin: JsonObject, at: JsonPath, context: Context): void {
   const { problems } = context;
   checkSource(asObject(plugin.source), [...at, "source"], context);
   each(plugin, at, "tests", (path, place) => fileAt(path, place, "tests module", context));
-  each(plugin, at, "scenarios", (path, place) => fileAt(path, place, "scenario", context));
+  each(plugin, at, "scenarios", (path, place) => checkScenario(path, place, context));
   for (const [name, value] of Object.entries(asObject(plugin.env))) {
     attempt([...at, "env", name], context, () => expandVariables(String(value)));
   }
@@ -61,6 +63,22 @@ function checkPlugin(plugin: JsonObject, at: JsonPath, context: Context): void {
       `Remove it, or use a "directory" source without rootEntry`,
     );
   }
+}
+
+function checkScenario(text: unknown, at: JsonPath, context: Context): void {
+  const path = fileAt(text, at, "scenario", context);
+  if (path === undefined) return;
+  attempt(at, context, () => {
+    const file = parseJsonc(readUserText(path, "scenario"), path);
+    context.problems.addFaults(file.faults);
+    const { error } = file.value === undefined ? {} : scenarioSchema.safeParse(file.value);
+    const issues = error ? explainIssues(scenarioSchema, file.value, error) : [];
+    context.problems.addFaults(issues.map(({ path, message, fix }) => ({
+      ...file.position(path),
+      message: [formatPath(path), message.replace(`. ${fix}`, () => "")].filter(Boolean).join(": "),
+      fix: fix ?? "docs/scenarios.md describes the format",
+    })));
+  });
 }
 
 /** A source that cannot be had is only a warning: a later step may make it, or no run may need it. */
