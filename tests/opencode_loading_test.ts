@@ -161,6 +161,24 @@ Deno.test("inspect fails only what keeps a plugin from working", () => {
   assert.equal(outcome("old"), "warn fail pass pass");
 });
 
+Deno.test("inspect warns when exports leads the host past the manifest's entry", () => {
+  using box = scratch({
+    "package.json": { name: "p", exports: "./api.js" },
+    "api.js": `export { default } from "./dist/passed.js";`,
+    "dist/passed.js": source("p"),
+    "dist/other.js": source("p"),
+  });
+  const findings = (entry) =>
+    opencode.suites.inspect({ dir: box.work, entry }).find(({ id }) => id === "entry-resolves")
+      .findings;
+  assert.deepEqual([findings("api.js"), findings("dist/passed.js")], [[], []]);
+  const [{ status, cause }] = findings("dist/other.js");
+  assert.match(
+    `${status} ${cause}`,
+    /^warn OpenCode loads api.js.*not the manifest's entry dist.other/,
+  );
+});
+
 Deno.test("the artifact holds what is packed and its dependencies, and runs no script", async () => {
   using box = scratch({
     "p/package.json": {

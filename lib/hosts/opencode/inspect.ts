@@ -15,6 +15,7 @@ import {
   OLD_SDK,
   readPackage,
   SDK,
+  usesExports,
 } from "./package_files.ts";
 
 type Outcome = Pick<SelfCheck, "findings" | "note">;
@@ -85,23 +86,35 @@ function sdk({ dir, sdkVersion }: PackageFacts): Outcome {
 
 function entry({ dir, entry: declared }: PackageFacts): Outcome {
   const found = findEntry(dir);
+  // "exports" goes before lab's shim.
+  const overruled = !!found && !!declared && usesExports(readPackage(dir)) &&
+    ![found, ...passedOnBy(dir, found)].some((file) => join(file) === join(declared));
   return {
     note: `OpenCode loads ${found}`,
     findings: present([
       !found && explainAbsence(dir),
       !!declared && !isFile(join(dir, declared)) &&
       fail(`The manifest's entry ${declared} is not there`, "Build the plugin, or mend the path"),
+      overruled && warn(
+        `OpenCode loads ${found}, which "exports" names, and not the manifest's entry ${declared}`,
+        `Make "exports" in ${MANIFEST} and the manifest's "build" name the same file`,
+      ),
     ]),
   };
+}
+
+/** The files whose exports `file` hands on. */
+function passedOnBy(dir: string, file: string): string[] {
+  const shim = /^export\s*(?:\*|\{[^}]*\})\s*from\s*["'](\.[^"']*\.[cm]?js)["']/gm;
+  return [...(textOf(join(dir, file)) ?? "").matchAll(shim)]
+    .map(([, path = ""]) => join(dirname(file), path));
 }
 
 /** The files that the package says it has, and those that its entry only passes on. */
 function buildOutput({ dir, entry: declared }: PackageFacts): Outcome {
   const manifest = readPackage(dir);
   const found = findEntry(dir);
-  const shim = /^export\s*(?:\*|\{[^}]*\})\s*from\s*["'](\.[^"']*\.[cm]?js)["']/gm;
-  const passedOn = [...(found && textOf(join(dir, found)) || "").matchAll(shim)]
-    .map(([, path = ""]) => join(dirname(found ?? ""), path))
+  const passedOn = (found ? passedOnBy(dir, found) : [])
     // Bun takes x.ts for x.js.
     .filter((path) => !isFile(join(dir, path.replace(/js$/, "ts"))));
   const named = [declared ?? [], exportedEntries(manifest), passedOn, found ?? []].flat();
