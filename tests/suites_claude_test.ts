@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ordersOf } from "../lib/harness/suites/load_order.ts";
+import { urlAt } from "../lib/model/relay.ts";
 import { messages } from "../lib/wire/messages.ts";
 import { finish, readTree, scratch } from "./support/lab.ts";
 import { always, hooks, launch, markdown, plugin, ROOT, server } from "./support/plugin.ts";
@@ -176,7 +177,7 @@ Deno.test("only --online calls a real model, and the plugin never sees the key",
     async (request) => {
       const body = await request.json();
       calls.push([request.headers.get("x-api-key"), body.model, body.tool_choice]);
-      if (refuse) return messages.error(401, `No such key: ${KEY}`);
+      if (refuse) return messages.error(401, `No such key: ${KEY.slice(0, -1)}*`);
       return messages.reply(
         { text: "OK from afar", calls: [], usage: { input: 1, output: 1 } },
         messages.read(body),
@@ -196,7 +197,42 @@ Deno.test("only --online calls a real model, and the plugin never sees the key",
   assert.deepEqual(calls, [[KEY, "cheap", { type: "none" }]]);
   refuse = true;
   (await runSuites(box, args, options)).expectFailures({ "online.model-reachable": /401/ });
-  assert.doesNotMatch(JSON.stringify(readTree(box.dir)), new RegExp(KEY));
+  assert.doesNotMatch(JSON.stringify(readTree(box.dir)), new RegExp(KEY.slice(0, -1)));
+
+  const upstream = `${options.env.ANTHROPIC_BASE_URL}/gateway`;
+  const { reproduce } = await runSuites(box, [...args, "--upstream", upstream], options);
+  assert.ok(reproduce.endsWith(` --online --upstream ${upstream} --model cheap`), reproduce);
+});
+
+Deno.test("an endpoint's address is joined as its vendor's clients join it", () => {
+  const cases = [
+    ["", "/v1/messages?beta=true", "/v1/messages?beta=true"],
+    ["/v1/", "/v1/messages", "/v1/messages"],
+    ["/gateway#part", "/v1/messages", "/gateway/v1/messages"],
+    ["", "/v1/responses", "/v1/responses"],
+    ["/api/v1", "/v1/responses", "/api/v1/responses"],
+    ["/v1beta/openai/", "/v1/chat/completions", "/v1beta/openai/chat/completions"],
+  ];
+  for (const [base, path, expected] of cases) {
+    assert.equal(urlAt({ url: `http://127.0.0.1${base}` }, path), `http://127.0.0.1${expected}`);
+  }
+});
+
+Deno.test("--waive of a part holds for the artifact too", async () => {
+  using box = scratch(manifest({ p: [plugin(hooks({ Stop: [always("exit 1")] })), {}] }));
+  const args = [
+    "--tier",
+    "all",
+    "--only",
+    "hooks",
+    "--only",
+    "install-artifact",
+    "--waive",
+    "hooks",
+  ];
+  const report = await runSuites(box, args);
+  report.expectFailures({});
+  assert.ok(report.results.some(({ waived }) => waived));
 });
 
 Deno.test("a wrong tier, shard, configuration or pin exits 2 with the next step", async () => {

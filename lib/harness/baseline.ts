@@ -26,15 +26,16 @@ export async function baselineFor(
   run: Evidence,
   files: Record<string, string> = {},
 ): Promise<Baseline> {
-  const { program, env, plugins: [, ...dependencies] } = setup;
-  // A dependency may change between runs, and a variable may hold a secret.
-  const cacheable = dependencies.length === 0 && Object.keys(env).length === 0;
+  const { program, env, settings = {}, allowNetwork, plugins: [, ...dependencies] } = setup;
+  // A dependency or a file that a setting names may change between runs, and values may be secret.
+  const cacheable = dependencies.length === 0 && Object.keys({ ...env, ...settings }).length === 0;
   const facts = [
     VERSION,
     program.path,
     Deno.osRelease(),
     run.sandbox.length,
     findProgram("git"),
+    allowNetwork,
     files,
   ];
   const name = `${program.host.id}-${program.version}-${await digest(JSON.stringify(facts))}.json`;

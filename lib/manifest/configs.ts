@@ -1,5 +1,5 @@
 import { resolve } from "../deps/path.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { mergeObjects } from "../base/json.ts";
 import { LabError } from "../base/lab_error.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
@@ -51,10 +51,7 @@ export function configurationOf(
   plugins: readonly BuiltPlugin[],
   reportsDir: string,
 ): Configuration & { env: Record<string, string> } {
-  // Inside JSON text, keys are reached as well as values.
-  const folder = JSON.stringify(resolve(reportsDir)).slice(1, -1);
-  const fill = <T>(value: T): T =>
-    JSON.parse(JSON.stringify(value).replaceAll(REPORTS, () => folder));
+  const fill = <T>(value: T): T => fillReports(value, reportsDir);
   return {
     optionsByFolder: Object.fromEntries(plugins.map(({ dir, spec }) => {
       const overrides = Object.hasOwn(config.options, spec.name) ? config.options[spec.name] : {};
@@ -65,11 +62,9 @@ export function configurationOf(
   };
 }
 
-/** Objects merge key by key. Any other value, a list included, replaces the one below it. */
-export function mergeObjects(base: JsonObject, over: JsonObject = {}): JsonObject {
-  const merged = Object.entries(over).map(([key, value]) => {
-    const below = Object.hasOwn(base, key) ? base[key] : undefined;
-    return [key, isObject(below) && isObject(value) ? mergeObjects(below, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
+/** Puts the folder in place of each `__REPORTS__`. */
+export function fillReports<T>(value: T, reportsDir: string): T {
+  // Inside JSON text, keys are reached as well as values.
+  const folder = JSON.stringify(resolve(reportsDir)).slice(1, -1);
+  return JSON.parse(JSON.stringify(value).replaceAll(REPORTS, () => folder));
 }

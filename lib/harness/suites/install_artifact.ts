@@ -2,12 +2,13 @@ import { mapStrings } from "../../base/json.ts";
 import { fail, type Finding, skip } from "../../hosts/part.ts";
 import { removeShim } from "../../manifest/shim.ts";
 import { openStage } from "../../run/setup.ts";
-import { checkPlugin } from "../check_plugin.ts";
+import { checkPlugin, PLUGIN_CHECKS } from "../check_plugin.ts";
 import { gather } from "../gather.ts";
 import { type Job, pluginJob } from "../job.ts";
 import { type Group, type Lineup, setupOf } from "../lineup.ts";
 import type { Check } from "../result.ts";
 import { matches } from "../selection.ts";
+import type { TestOptions } from "../test_plugins.ts";
 import { findBroken, membersOf } from "./load_state.ts";
 
 const SUITE = "install-artifact";
@@ -52,10 +53,14 @@ export function artifactJob(lineup: Lineup, pair: Group): Job {
       selfChecks: false,
       onProgress,
     });
+    const waivers = [...built.spec.waive, ...(lineup.conditions as TestOptions).waive ?? []];
     const failures = checkPlugin(observed, parts)
-      .filter((result) => !built.spec.waive.some((pattern) => matches(pattern, result)))
+      .filter((result) => !waivers.some((pattern) => matches(pattern, result)))
       .flatMap(({ label, findings }) =>
-        findings.filter(({ status }) => status === "fail").map((finding) => ({
+        // A part that points to the load check would point to the source's, which may have passed.
+        findings.filter(({ status, fix }) =>
+          status === "fail" && !fix.includes(PLUGIN_CHECKS.load.id)
+        ).map((finding) => ({
           ...finding,
           cause: `${label}: ${finding.cause}`,
         }))

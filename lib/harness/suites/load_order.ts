@@ -1,5 +1,5 @@
 import { mapStrings } from "../../base/json.ts";
-import { quoteAll, slug } from "../../base/text.ts";
+import { quoteAll, slug, unique } from "../../base/text.ts";
 import type { Loaded } from "../../hosts/evidence.ts";
 import { fail, type Finding } from "../../hosts/part.ts";
 import { ScriptedModel } from "../../model/scripted_model.ts";
@@ -57,7 +57,7 @@ export function loadOrderJobs(lineup: Lineup, group: Group): Job[] {
     const { states, runs } = await loadAll(setup, chosen);
     const checks = chosen.flatMap((order, index) => {
       const state = states[index]!;
-      const findings = [...findBroken(members, state), ...findDrift(members, states[0]!, state)];
+      const findings = [...findBroken(members, state), ...findDrift(members, states, state)];
       const own = check(order.map(({ spec }) => slug(spec.name)).join("+"), findings, "all active");
       return order === orders[0]
         ? [own, check("tool-names", findCollisions(members, state, setup), "none collides")]
@@ -90,11 +90,15 @@ function check(name: string, findings: Finding[], note?: string): Check {
   return { suite: SUITE, id: `order.${name}`, label: name, findings, note };
 }
 
-/** Tools that a plugin has in the given order and lacks in this one, though the manifest names none. */
-function findDrift(members: readonly Member[], usual: LoadState, state: LoadState): Finding[] {
+/** Tools that a plugin has in another order and lacks in this one, though the manifest names none. */
+function findDrift(
+  members: readonly Member[],
+  all: readonly LoadState[],
+  state: LoadState,
+): Finding[] {
   return members.filter(({ inventory }) => state.loaded.plugins?.includes(inventory.name)).flatMap(
     (member) => {
-      const lost = toolsOf(member, usual)
+      const lost = unique(all.flatMap((other) => toolsOf(member, other)))
         .filter((tool) =>
           !toolsOf(member, state).includes(tool) && !member.spec.expectTools.includes(tool)
         );

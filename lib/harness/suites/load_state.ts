@@ -110,8 +110,10 @@ export function findCollisions(
   }
   const { builtIn, byPlugin } = loaded.registered;
   const owners = (tool: string): string[] =>
-    members.filter(({ inventory }) => byPlugin[inventory.name]?.includes(tool)).map(({ spec }) =>
-      spec.name
+    unique(
+      members.filter(({ inventory }) => byPlugin[inventory.name]?.includes(tool)).map(({ spec }) =>
+        spec.name
+      ),
     );
   const fix = "Rename the tool, or give it a namespace";
   return unique(Object.values(byPlugin).flat()).flatMap((tool) => {

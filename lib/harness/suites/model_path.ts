@@ -23,7 +23,10 @@ export function checkModelPath(members: readonly Member[], run: Evidence): Check
       requests,
     ),
   ];
-  if (!called) return checks;
+  if (!called) {
+    const unseen = skip("There is no request to look at", "Mend the other failures first");
+    return [...checks, check("redaction", [unseen], "")];
+  }
   if (declaresRedaction(members)) {
     return [
       ...checks,

@@ -22,9 +22,11 @@ export function checkRuntime(
   );
   const { title } = setup.program.host;
   const booted = run.loaded.plugins !== undefined;
+  const nameOf = (plugin: string): string =>
+    members.find(({ inventory }) => inventory.name === plugin)?.spec.name ?? plugin;
   const errors = run.notices.filter(({ status }) => status === "fail")
     .map(({ message, plugin, fix = "Mend what the host names" }) =>
-      fail(plugin ? `${plugin}: ${message}` : message, fix)
+      fail(plugin ? `${nameOf(plugin)}: ${message}` : message, fix)
     );
   const undeclared = declared ? fail : warn;
   return [

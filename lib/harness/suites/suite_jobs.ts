@@ -1,3 +1,6 @@
+import { mapStrings } from "../../base/json.ts";
+import { redactData, redactor, secretValues } from "../../base/secrets.ts";
+import { fillReports } from "../../manifest/configs.ts";
 import type { Endpoint } from "../../model/relay.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../run/setup.ts";
 import { claimsOf, type Job } from "../job.ts";
@@ -48,7 +51,7 @@ function extensionJobs(lineup: Lineup, tier: string): Job[] {
   const {
     manifest,
     plugins,
-    conditions: { env = {}, timeoutMs = DEFAULT_TIMEOUT_MS, allowNetwork, signal },
+    conditions: { env = {}, secrets = [], timeoutMs = DEFAULT_TIMEOUT_MS, allowNetwork, signal },
   } = lineup;
   if (!manifest) return [];
   const modules = [
@@ -75,12 +78,19 @@ function extensionJobs(lineup: Lineup, tier: string): Job[] {
         manifest,
         plugins,
         reportsDir: lineup.reportsDir,
-        env: { ...each.env, ...env },
+        env: { ...fillReports(each.env, lineup.reportsDir), ...env },
         timeoutMs: timeoutMs * EXTENSION_PATIENCE,
         allowNetwork,
         signal,
       });
-      return { checks };
+      // An extension sees the whole manifest, also the plugins and configs that this run leaves out.
+      const redact = redactor([...secrets, ...secretValues({ env, manifest })]);
+      return {
+        checks: checks.map((check) => ({
+          ...mapStrings(check, redact),
+          detail: redactData(check.detail, redact),
+        })),
+      };
     },
   }));
 }
