@@ -3,7 +3,7 @@ import { compareEvals, type Plan, planComparison, saveComparison } from "../eval
 import type { Comparison } from "../eval/comparison.ts";
 import { countCases } from "../eval/eval_folder.ts";
 import { DEFAULT_MAX_COST_USD, readEvalOptions } from "../eval/eval_options.ts";
-import { MIN_CASES } from "../eval/paired_test.ts";
+import { MIN_CASES } from "../eval/paired_interval.ts";
 import type { HostProgram } from "../hosts/host.ts";
 import { locateHost } from "../hosts/locate.ts";
 import { parseHost } from "../hosts/table.ts";

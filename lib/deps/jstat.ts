@@ -1,3 +1,4 @@
+// deno-lint-ignore no-import-prefix
 import library from "npm:jstat@1.9.6";
 
 /** The part of jStat that lab uses. The package ships no types. */

@@ -18,7 +18,7 @@ import { differingFiles, type EvalFolder, filesOf, readEvalFolder } from "./eval
 import { evalArguments, type EvalOptions, reportPath } from "./eval_options.ts";
 import { judge } from "./judge.ts";
 import { type Evaluated, pairCases } from "./pair_cases.ts";
-import { round } from "./paired_test.ts";
+import { round } from "./paired_interval.ts";
 import { readResult } from "./read_result.ts";
 import { runEval } from "./run_eval.ts";
 

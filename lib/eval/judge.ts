@@ -1,6 +1,6 @@
 import { count, unique } from "../base/text.ts";
 import type { ComparedCase, Comparison, Problem } from "./comparison.ts";
-import { MIN_CASES, pairedTest, winnerOf } from "./paired_test.ts";
+import { MIN_CASES, pairedTest, winnerOf } from "./paired_interval.ts";
 
 const CAUSES: Record<Problem["kind"], string> = {
   cost: "the cost bound",

@@ -1,7 +1,7 @@
 import { unique } from "../base/text.ts";
 import type { CaseScore, ComparedCase } from "./comparison.ts";
 import { differingFiles, type Digests, type EvalFolder, filesOf } from "./eval_folder.ts";
-import { round } from "./paired_test.ts";
+import { round } from "./paired_interval.ts";
 import type { EvalCase, EvalOutcome } from "./read_result.ts";
 
 export interface Evaluated {

@@ -4,7 +4,7 @@ import { z } from "../deps/zod.ts";
 import { tryParseJson } from "../base/json.ts";
 import { count, excerpt, tail } from "../base/text.ts";
 import type { CaseScore, Problem } from "./comparison.ts";
-import { round } from "./paired_test.ts";
+import { round } from "./paired_interval.ts";
 
 const score = z.number().min(0).max(1);
 const run = z.object({

@@ -8,6 +8,8 @@ import type { HostOutput } from "./read_result.ts";
 
 /** Time for the host to end its runs and write down what they cost. */
 const GRACE_MS = 10_000;
+/** Tells which processes are this eval's. Runs get few variables, but do get those named EVAL_*. */
+const MARK = "EVAL_LAB_ID";
 const RUN_LINE = /^ {2}(\S.* run \d+\/\d+( \[\w+\])?: score [\d.]+)/;
 
 export interface EvalRun {
@@ -28,7 +30,7 @@ export interface EvalRun {
 export async function runEval(run: EvalRun): Promise<HostOutput & { runs: number }> {
   const { program, args, out, env, redact, signal, onProgress } = run;
   const mark = crypto.randomUUID();
-  const child = new Child(program, args, { cwd: Deno.cwd(), env: { ...env, LAB_EVAL: mark } });
+  const child = new Child(program, args, { cwd: Deno.cwd(), env: { ...env, [MARK]: mark } });
   let read = 0;
   let runs = 0;
   let total = "";
@@ -50,7 +52,7 @@ export async function runEval(run: EvalRun): Promise<HostOutput & { runs: number
       await child.stop();
     }
     // Each run has a process group of its own, and would go on spending after a crash of the host.
-    if (child.status?.code !== 0) await endMarkedProcesses([`LAB_EVAL=${mark}`]);
+    if (child.status?.code !== 0) await endMarkedProcesses([`${MARK}=${mark}`]);
   }
   report();
   return {

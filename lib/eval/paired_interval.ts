@@ -23,8 +23,9 @@ export interface PairedTest {
  * which holds its level for any number of cases.
  */
 export function pairedTest(differences: readonly number[]): PairedTest {
-  // Sorted, so that the order of the cases cannot change what is drawn.
-  const values = differences.toSorted((a, b) => a - b);
+  // Sorted, so that neither the order of the cases nor that of the folders changes what is drawn.
+  const lead = Math.sign(round(jStat.mean(differences))) || 1;
+  const values = differences.toSorted((a, b) => (a - b) * lead);
   const mean = jStat.mean(values);
   const ends = values.length < MIN_CASES
     ? [-1, 1]
