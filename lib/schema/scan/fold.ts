@@ -68,7 +68,10 @@ export class Folder implements Caller, Reader {
     const label = zodLabel(module.headOf(definition));
     if (label) return new ZodClass(label);
     const exports = module.exportTableOf(definition);
-    const value = this.read(exports ?? module.syntaxOf(definition) ?? giveUp(), new Scope(module));
+    const syntax = exports ?? module.syntaxOf(definition) ?? giveUp();
+    // Syntax trees are kept, so their size counts as work.
+    this.spend(syntax.end >>> 1);
+    const value = this.read(syntax, new Scope(module));
     if (!(value instanceof Table)) return value;
     if (["object", "string", "boolean", "enum"].every((name) => value.has(name))) return ZOD;
     return exports ? new Namespace((name) => this.call(value.get(name), [])) : value;
@@ -301,6 +304,7 @@ export class Folder implements Caller, Reader {
         scope,
       )
       : this.read(definition, scope);
+    if (fields instanceof Schema) return fields;
     return fields instanceof Table
       ? instantiate(made as ZodClass, fields, scope.call.first)
       : giveUp();

@@ -25,6 +25,17 @@ export class Region {
     return this.#moveWindow(position);
   }
 
+  /** The first position from `position` on whose byte is not in the set, or the region's end. */
+  pass(position: number, set: Uint8Array): number {
+    while (set[this.at(position)]) {
+      const window = this.#window;
+      let index = position - this.#windowStart + 1;
+      while (index < window.length && set[window[index]!]) index++;
+      position = this.#windowStart + index;
+    }
+    return position;
+  }
+
   #moveWindow(position: number): number {
     if (position < 0 || position >= this.size) return END;
     // The lexer looks back a little.

@@ -22,7 +22,6 @@ const GIVE_ANOTHER = "Give the claude executable or its cli.js with --bundle FIL
  * @throws {LabError} If the file is truncated, another program, or unreadable.
  */
 export async function scanBundle(path: string, signal?: AbortSignal): Promise<Scanned | undefined> {
-  signal?.throwIfAborted();
   const refuse: Refuse = (reason, next, cause) => {
     throw new LabError(`Cannot scan "${path}": ${reason}`, next, { cause });
   };
@@ -32,8 +31,9 @@ export async function scanBundle(path: string, signal?: AbortSignal): Promise<Sc
   if (!isFile) refuse("it is not a file", GIVE_ANOTHER);
   if (size === 0) refuse("it is empty", REINSTALL);
   using file = await Deno.open(path).catch(unreadable);
+  signal?.throwIfAborted();
   try {
-    return scan(new Region(file, 0, size), refuse, signal);
+    return scan(new Region(file, 0, size), refuse);
   } catch (error) {
     if (error instanceof TooComplex) {
       refuse("its settings are too complex to follow", "Try --method ask");
@@ -46,7 +46,7 @@ export async function scanBundle(path: string, signal?: AbortSignal): Promise<Sc
 
 type Refuse = (reason: string, next: string, cause?: unknown) => never;
 
-function scan(file: Region, refuse: Refuse, signal?: AbortSignal): Scanned | undefined {
+function scan(file: Region, refuse: Refuse): Scanned | undefined {
   const promised = promisedSize(file);
   const isScript = promised === undefined;
   if (!isScript && promised > file.size) {
@@ -74,7 +74,6 @@ function scan(file: Region, refuse: Refuse, signal?: AbortSignal): Scanned | und
     }
   };
   for (const { name, contents } of payload.files.filter((embedded) => embedded.isScript)) {
-    signal?.throwIfAborted();
     for (const position of contents.find(ANCHOR).take(Math.max(0, ANCHORS_TRIED - anchors))) {
       anchors++;
       checkWhole();

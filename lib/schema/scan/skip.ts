@@ -18,6 +18,9 @@ export const IS_SPACE = byteSet((character) => " \t\r\n".includes(character));
 export const IS_OPENER = byteSet((character) => "([{\"'`/".includes(character));
 export const IS_CLOSER = byteSet((character) => ")]}".includes(character));
 const IS_PLAIN = byteSet((character) => !"([{\"'`/)]}".includes(character));
+const IS_TEXT = byteSet((character) => !"\"'`$\\".includes(character));
+const IS_IN_LINE = byteSet((character) => character !== "\n");
+const IS_NOT_STAR = byteSet((character) => character !== "*");
 
 const NEWLINE = 10, QUOTE = 34, DOLLAR = 36, APOSTROPHE = 39, CLOSE_PAREN = 41, STAR = 42;
 const PLUS = 43, MINUS = 45, DOT = 46, SLASH = 47, OPEN_SQUARE = 91, BACKSLASH = 92;
@@ -43,8 +46,8 @@ export class Skipper {
     const open: number[] = [];
     let position = start;
     do {
-      let byte = source.at(position);
-      while (IS_PLAIN[byte]) byte = source.at(++position);
+      position = source.pass(position, IS_PLAIN);
+      const byte = source.at(position);
       if (byte === END || open.length > NESTING_LIMIT) return CUT;
       if (byte === QUOTE || byte === APOSTROPHE) position = this.#string(position + 1, byte);
       else if (byte === BACKTICK) position = this.#template(position + 1, open);
@@ -62,15 +65,14 @@ export class Skipper {
   significant(position: number): number {
     for (;;) {
       const byte = this.source.at(position);
-      if (IS_SPACE[byte]) position++;
+      if (IS_SPACE[byte]) position = this.source.pass(position, IS_SPACE);
       else if (byte === SLASH && this.#startsComment(position)) position = this.#slash(position);
       else return position;
     }
   }
 
   wordEnd(position: number): number {
-    while (IS_WORD[this.source.at(position)]) position++;
-    return position;
+    return this.source.pass(position, IS_WORD);
   }
 
   /** The position after these tokens, if they come next. */
@@ -97,6 +99,7 @@ export class Skipper {
 
   #string(position: number, quote: number): number {
     for (;;) {
+      position = this.source.pass(position, IS_TEXT);
       const byte = this.source.at(position++);
       if (byte === quote) return position;
       if (byte === END) return CUT;
@@ -106,6 +109,7 @@ export class Skipper {
 
   #template(position: number, open: number[]): number {
     for (;;) {
+      position = this.source.pass(position, IS_TEXT);
       const byte = this.source.at(position++);
       if (byte === BACKTICK) return position;
       if (byte === END) return CUT;
@@ -127,13 +131,13 @@ export class Skipper {
     if (!this.#startsComment(start)) return this.#divides(start) ? start + 1 : this.#pattern(start);
     let position = start + 2;
     if (source.at(start + 1) === SLASH) {
-      while (source.at(position) !== NEWLINE && position < source.size) position++;
-      return this.#comment = position;
+      return this.#comment = source.pass(position, IS_IN_LINE);
     }
-    while (source.at(position) !== STAR || source.at(position + 1) !== SLASH) {
-      if (++position >= source.size) return CUT;
-    }
-    return this.#comment = position + 2;
+    do {
+      position = source.pass(position, IS_NOT_STAR) + 1;
+      if (position >= source.size) return CUT;
+    } while (source.at(position) !== SLASH);
+    return this.#comment = position + 1;
   }
 
   #pattern(start: number): number {

@@ -15,7 +15,7 @@ const OPTIONS: Options = {
   allowImportExportEverywhere: true,
   checkPrivateFields: false,
 };
-/** The largest real definition has 120 KB. A syntax tree takes some forty times its text. */
+/** A syntax tree takes some forty times the memory of its text. */
 const DEFINITION_LIMIT = 1024 * 1024;
 
 export interface Definition extends Place {

@@ -10,7 +10,7 @@ import {
   Schema,
   Table,
   type Value,
-  type ZodClass,
+  ZodClass,
 } from "./values.ts";
 
 /** For each member of the namespace: its type, then the field that each argument fills. */
@@ -115,7 +115,8 @@ export function callOnSchema(schema: Schema, name: string, argument: () => Value
 
 export function memberOfSchema(schema: Schema, key: string): Value {
   const { type, fields } = target(schema);
-  if (key === "_zod") return new Table();
+  // Enough for Zod's own copy of a schema, `new schema._zod.constr(schema._zod.def)`.
+  if (key === "_zod") return new Table([["def", schema], ["constr", new ZodClass("ZodType")]]);
   if (key === "options" && type === "enum") return enumValues(fields.entries);
   return ["shape", "options", "element"].includes(key) && fields[key] || giveUp();
 }
