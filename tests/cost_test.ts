@@ -27,6 +27,7 @@ const FULL = plugin({
     "description: By hand\ndisable-model-invocation: true",
     "By hand only.",
   ),
+  "skills/echo/SKILL.md": markdown("description: Repeat after me", "Repeat after me"),
   "commands/add.md": markdown("description: Adds", "Add a note."),
   "agents/judge.md": markdown(
     `name: judge\ndescription: ${JSON.stringify(AGENT_TEXT)}\ntools: Read`,
@@ -90,6 +91,7 @@ Deno.test("lab cost gives each character of a shared message to its part", async
     "hook SessionStart #2": "- p:tidy: looks like an entry".length,
     "hook UserPromptSubmit": "Mind the gap".length,
     "skill tidy": "- p:tidy: Tidies the desk\n".length,
+    "skill echo": "- p:echo: Repeat after me\n".length,
     "command add": "- p:add: Adds\n".length,
     "agent judge": `- p:judge: ${AGENT_TEXT} (Tools: Read)\n`.length,
     "mcp s": "mcp__plugin_p_s__look\nmcp__plugin_p_s__wipe\n## plugin:p:s\nLook first.\n".length,
@@ -99,13 +101,15 @@ Deno.test("lab cost gives each character of a shared message to its part", async
   const used = report.sizes("on-use");
   assert.deepEqual(Object.keys(used).sort(), [
     ...["agent judge", "command add", "hook PostToolUse Write", "mcp s look", "mcp s wipe"],
-    ...["skill manual", "skill tidy"],
+    ...["skill echo", "skill manual", "skill tidy"],
   ]);
   assert.deepEqual([used["hook PostToolUse Write"], used["agent judge"]], [
     300,
     "You judge.".length,
   ]);
   assert.ok(used["skill tidy"] > 900 && used["skill tidy"] < 1100);
+  // Its body is also in the line that lists it, but arrives behind a line that names its folder.
+  assert.ok(used["skill echo"] > 80, `skill echo ${used["skill echo"]}`);
   assert.equal(report.stderr, "");
 });
 
@@ -194,7 +198,7 @@ Deno.test("lab cost says why it cannot measure or count", async () => {
   const host = `opencode@${opencode.testedVersion}`;
   const env = { OPENAI_API_KEY: "made-up-key", OPENAI_BASE_URL: `http://127.0.0.1:${freePort()}` };
   const cases = [
-    [[CLAUDE, prebuilt], /made for OpenCode, not Claude Code\nMeasure it with --host opencode/],
+    [[CLAUDE, prebuilt], /made for OpenCode, not Claude Code\n.*without --host/],
     [[host, "."], /did not load.*only "main"/],
     [[host, prebuilt, "--count"], /no counting endpoint\nLeave out --count/],
   ];

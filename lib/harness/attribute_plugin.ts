@@ -41,7 +41,7 @@ export async function attributePlugin(
   const always = parts.map((part, i) => ({ ...nameOf(part), request, share: shares[i]! }));
   const onUse = plugin.parts.flatMap((part, i) => {
     if ("fixedLines" in part) {
-      return part.kind === "style" && shares[i]?.chars ? [] : bodyOf(part, rounds);
+      return part.kind === "style" && shares[i]?.chars ? [] : bodyOf(part, rounds, request);
     }
     if (part.kind === "mcp") return definitionsOf(part, claimants[i]!, request, observed);
     return part.kind === "hook" && !shares[i]?.chars ? laterContext(part, baseline, observed) : [];
@@ -69,26 +69,34 @@ function claimantOf(part: Part, runs: readonly HookRun[], observed: Observations
 }
 
 /** The body of a part, as it arrived. */
-function bodyOf(part: PromptPart, rounds: readonly Evidence[]): Holding[] {
+function bodyOf(part: PromptPart, rounds: readonly Evidence[], before: ReadRequest): Holding[] {
+  const { fixedLines } = part;
   const use = usesOf(part, rounds).find(({ outcome }) => outcome === "done");
-  const source = use && part.fixedLines.length > 0 && findInRequests(use.requests, part.fixedLines);
-  if (!source) return [];
-  const request = read(source);
-  const [first, last] = [part.fixedLines[0], part.fixedLines.at(-1)]
+  if (!use || fixedLines.length === 0) return [];
+  const [first, last] = [fixedLines[0], fixedLines.at(-1)]
     .map((line = "") => new RegExp(line.split(" ").map(RegExp.escape).join("\\s+"), "g"));
+  const sources = use.requests.filter((source) => findInRequests([source], fixedLines));
   // A hook may have quoted the same text earlier, so the search goes from the end.
-  for (const block of request.blocks.toReversed()) {
-    const opening = block.text.search(first!);
-    const closing = [...block.text.matchAll(last!)].at(-1);
-    if (opening === -1 || !closing) continue;
-    // A skill or command gets a block of its own. Other bodies share one with the host's text.
-    const [start, end] = block.role === "system"
-      ? [opening, closing.index + closing[0].length]
-      : [0, block.text.length];
-    const share = { spans: [{ block, start, end }], tools: [], chars: end - start };
-    return [{ ...nameOf(part), request, share }];
-  }
-  return [];
+  const places = sources.map(read).flatMap((request) =>
+    request.blocks.toReversed().flatMap((block) => {
+      const opening = block.text.search(first!);
+      const closing = [...block.text.matchAll(last!)].at(-1);
+      if (opening === -1 || !closing) return [];
+      return [{ request, block, opening, closing: closing.index + closing[0].length }];
+    })
+  );
+  // A short body also stands in the line that lists its part, or among the host's own words.
+  const old = new Set(before.blocks.flatMap(({ text }) => text.split("\n")));
+  const place =
+    places.find(({ block: { text }, opening }) =>
+      !old.has(text.slice(text.lastIndexOf("\n", opening) + 1).split("\n", 1)[0]!)
+    ) ?? places[0];
+  if (!place) return [];
+  const { request, block, opening, closing } = place;
+  // A skill or command gets a block of its own. Other bodies share one with the host's text.
+  const [start, end] = block.role === "system" ? [opening, closing] : [0, block.text.length];
+  const share = { spans: [{ block, start, end }], tools: [], chars: end - start };
+  return [{ ...nameOf(part), request, share }];
 }
 
 /** The definitions of tools that the host holds back until the model asks for them. */

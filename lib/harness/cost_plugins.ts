@@ -106,13 +106,11 @@ function unmeasurable(observed: Observations): LabError {
   if (!own.includes(host)) {
     return new LabError(
       `${message}: it is made for ${own[0]!.title}, not ${host.title}`,
-      `Measure it with --host ${own[0]!.id}`,
+      "Leave it out, or measure it alone, without --host",
     );
   }
-  const [finding] = checkPlugin(observed, []).filter(({ suite }) => suite === "plugin").flatMap((
-    { findings },
-  ) => findings)
-    .filter(({ status }) => status !== "warn");
+  const finding = checkPlugin(observed, []).flatMap(({ findings }) => findings)
+    .find(({ status }) => status !== "warn");
   const cause = finding ? `: ${observed.setup.redact(finding.cause).split("\n")[0]}` : "";
   return new LabError(message + cause, `Run: lab test ${plugin.dir}`);
 }
