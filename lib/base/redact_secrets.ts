@@ -42,19 +42,22 @@ const SHAPES: readonly Shape[] = [
   [["aiza", "ya29."], word("(?:AIza[\\w-]{30}[\\w-]*|ya29\\.[\\w.-]{20}[\\w.-]*)")],
   [["eyj"], word("eyJ[\\w-]{8}[\\w-]*\\.[\\w-]+\\.[\\w-]*")],
   [["://"], /(:\/\/)[^\s/?#"'\\]+(?=@)/g],
-  [["bearer "], /(\bBearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi],
-  [["authorization:", "cookie:"], /(\b(?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi],
+  [["bearer "], /(Bearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi],
+  [["authorization:", "cookie:"], /((?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi],
   [
     ["curl"],
-    /(\bcurl\b[^\n|;]{0,300}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"']*/g,
+    /(curl\b(?:(?!curl )[^\n|;]){0,500}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"'\\]*/g,
   ],
-  [["mysql", "sshpass"], /(\b(?:mysql\w{0,8}\b[^\n|;]{0,300}? -p|sshpass -p *)["']?)[^\s"']+/g],
+  [
+    ["mysql", "sshpass"],
+    /((?:mysql\w{0,8} (?:(?!mysql)[^\n|;]){0,300}?(?<= )-p|sshpass -p *)["']?)[^\s"'\\]+/g,
+  ],
   [["hooks"], /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g],
 ];
 
 /** `NAME=`, `name:`, `"name":` also with escaped quotes, and `--name `. */
 const NAME =
-  /(?<![\w-])(?:([\w-]+)(?:\\{0,7}["'])?[ \t]{0,8}(?::=|=>|[=:](?![=:/]{2}|[=:]))|(--[\w-]+)[ \t](?![ \t]{0,8}-))[ \t]{0,8}/g;
+  /(?:(?<![\w-])|(?<=\\[nrt]))(?:([\w-]+)(?:\\{0,7}["'])?[ \t]{0,8}(?::=|=>|[=:](?![=:/]{2}|[=:]))|(--[\w-]+)[ \t](?![ \t]{0,8}-))[ \t]{0,8}/g;
 const BARE_VALUE = /(?:\[redacted\]|[^\s"'`&;,\\)}\]{[])(?:\[redacted\]|[^\s"'`&;\\]+)?/y;
 const QUOTE = /\\{0,7}["']/y;
 
@@ -88,7 +91,9 @@ function redactAssignments(text: string): string {
   let copied = 0;
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
-    if (!isSecretName(match[1] ?? match[2] ?? "")) continue;
+    const name = match[1] ?? match[2] ?? "";
+    const afterEscape = text[match.index - 1] === "\\";
+    if (!isSecretName(name) && !(afterEscape && isSecretName(name.slice(1)))) continue;
     const [start, end] = valueAfter(text, NAME.lastIndex);
     if (end === start) continue;
     result += text.slice(copied, start) + REDACTED;

@@ -153,7 +153,7 @@ function addContext(record: ProbeRecord, host: ProbeHost): void {
   const rules = LINEAGE_RULES[host];
   const seen = observationOf(record);
   const { session, agent, agentType, workspace, hostVersion } = rules.context(seen);
-  if (hostVersion) request.host.version = hostVersion;
+  request.host.version = (hostVersion ?? request.host.version) || undefined;
   if (session) request.session = session;
   if (agent) request.actor = { id: agent, type: agentType || undefined };
   if (workspace) request.workspace = workspace;

@@ -31,7 +31,7 @@ export const codexLineage: LineageRules = {
     }
     return {
       session: asString(payload.session_id),
-      agent: asString(payload.agent_id),
+      agent: agentOf(payload),
       agentType: asString(payload.agent_type),
       workspace: asString(payload.cwd),
       hostVersion: asString(asObject(notes.rollout).version),
@@ -50,7 +50,7 @@ class CodexTracker implements LineageTracker {
       return this.#link(session, thread, parent);
     }
     const session = asString(payload.session_id);
-    const agent = asString(payload.agent_id);
+    const agent = agentOf(payload);
     const { thread, parent, depth } = asObject(notes.rollout);
     this.#link(session, asString(thread), asString(parent), asNumber(depth));
     if (name === "SubagentStop" && threadOfFile(payload.agent_transcript_path) === agent) {
@@ -69,7 +69,7 @@ class CodexTracker implements LineageTracker {
 
   resolve({ kind, at, payload, meta }: Observation): Lineage {
     if (kind === "hook") {
-      return this.#place(asString(payload.session_id), asString(payload.agent_id));
+      return this.#place(asString(payload.session_id), agentOf(payload));
     }
     const { session, thread } = threadOf(meta);
     if (session && thread) return this.#place(session, thread);
@@ -87,6 +87,11 @@ class CodexTracker implements LineageTracker {
     const why = "No rollout file, spawn result, MCP call or SubagentStop names this agent's parent";
     return this.#links.place(session, agent, () => why);
   }
+}
+
+/** Empty at the root. The events around a model request also name their thread. */
+function agentOf({ agent_id, thread_id, session_id }: JsonObject): string {
+  return asString(agent_id) || (thread_id === session_id ? "" : asString(thread_id));
 }
 
 function parsed(value: unknown): JsonObject {
@@ -110,7 +115,7 @@ function threadOfFile(path: unknown): string {
 function readRollout(payload: JsonObject): JsonObject | undefined {
   const line = firstLine(asString(payload.agent_transcript_path ?? payload.transcript_path));
   const head = asObject(parsed(line).payload);
-  const thread = asString(payload.agent_id) || asString(payload.session_id);
+  const thread = agentOf(payload) || asString(payload.session_id);
   if (!thread || head.id !== thread) return undefined;
   const spawn = asObject(valueAt(head, ["source", "subagent", "thread_spawn"]));
   const { parent_thread_id: parent, depth } = spawn;

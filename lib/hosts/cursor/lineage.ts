@@ -41,7 +41,8 @@ interface Call extends Span {
 
 export const cursorLineage: LineageRules = {
   context: ({ kind, payload }) =>
-    kind === "mcp" ? {} : {
+    // Its MCP client's version is always 1.0.0.
+    kind === "mcp" ? { hostVersion: "" } : {
       session: asString(payload.session_id) || asString(payload.conversation_id),
       workspace: asStrings(payload.workspace_roots)[0],
       hostVersion: asString(payload.cursor_version),
