@@ -13,6 +13,7 @@ export interface Scanned extends Settings {
 
 const BANNER_SIZE = 4096;
 const PACKAGE_NAME = "@anthropic-ai/claude-code";
+const ENTRY_NAME = /(^|\/)(cli|claude)(\.js)?$/;
 const ANCHORS_TRIED = 8;
 const REINSTALL = "Download it again, or run: lab hosts install claude";
 const GIVE_ANOTHER = "Give the claude executable or its cli.js with --bundle FILE";
@@ -66,6 +67,11 @@ function scan(file: Region, refuse: Refuse): Scanned | undefined {
   }
 
   const banner = payload.entry.contents.text(0, BANNER_SIZE);
+  const isSigned = /^\/\/ .*Anthropic PBC/m.test(banner);
+  // The definition alone proves nothing: OpenCode 2.2.5 embeds a copy of it.
+  if (!isScript && !isSigned && !ENTRY_NAME.test(payload.entry.name)) {
+    refuse("it is not Claude Code", GIVE_ANOTHER);
+  }
   const load = loaderOf(payload);
   let anchors = 0;
   const checkWhole = (): void => {
@@ -82,7 +88,7 @@ function scan(file: Region, refuse: Refuse): Scanned | undefined {
       if (settings) return { ...settings, version };
     }
   }
-  if (anchors === 0 && !/^\/\/ .*Anthropic PBC/m.test(banner)) {
+  if (anchors === 0 && !isSigned) {
     refuse("it is not Claude Code", GIVE_ANOTHER);
   }
   checkWhole();
