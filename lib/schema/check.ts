@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "../deps/path.ts";
 import { asArray, asObject, type JsonObject, type JsonPath } from "../base/json.ts";
 import type { Position } from "../base/jsonc_file.ts";
 import { isNewer } from "./corrections.ts";
+import { GUARD_EVENTS, repeatedVariables, strayGuards } from "./cross_checks.ts";
 import { idleKeys } from "./idle_keys.ts";
 import { type Scope, versionOfSchema } from "./schemas.ts";
 import type { SettingsFile } from "./settings_file.ts";
@@ -17,9 +18,6 @@ export interface Problem extends Position {
   message: string;
   loss?: Loss;
 }
-
-/** The host will not load permissions without the hooks that may be guarding them. */
-const GUARD_EVENTS = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
 
 /** Goes by the names that the host gives to managed files. */
 export function scopeOf(file: string): Scope {
@@ -44,10 +42,11 @@ export function checker(schema: JsonObject, scope: Scope): (file: SettingsFile) 
     };
     if (value !== undefined) {
       const strays = newer ? strayGuards(value, schema) : [];
-      for (const error of [...validate(value), ...strays]) {
+      for (const error of [...validate(value), ...repeatedVariables(value)]) {
         const managed = scope === "managed" && error.path.length > 0;
         add(error, managed || isSkippedAlone(error.path, schema, newer) ? "entry" : "file");
       }
+      for (const stray of strays) add(stray, scope === "managed" ? "entry" : "file");
       for (const warning of idleKeys(schema, value, scope)) {
         if (!strays.some(({ path }) => path.join() === warning.path.join())) add(warning);
       }
@@ -72,19 +71,6 @@ function isSkippedAlone(
     return newer && !GUARD_EVENTS.includes(String(second));
   }
   return newer && (key === "allowedMcpServers" || key === "deniedMcpServers");
-}
-
-/** Guarding hooks at the top level, or under a key that the host does not know. */
-function strayGuards(settings: unknown, schema: JsonObject): Violation[] {
-  const guardsIn = (value: unknown, path: JsonPath): Violation[] =>
-    GUARD_EVENTS.filter((event) => asArray(asObject(value)[event]).length > 0)
-      .map((event) => ({ path: [...path, event], message: 'Put this hook in "hooks"' }));
-  return [
-    ...guardsIn(settings, []),
-    ...Object.entries(asObject(settings))
-      .filter(([key]) => !Object.hasOwn(asObject(schema.properties), key))
-      .flatMap(([key, value]) => guardsIn(value, [key])),
-  ];
 }
 
 function formatPath(path: JsonPath): string {

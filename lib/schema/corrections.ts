@@ -1,6 +1,6 @@
 // Where the host's loader differs from the schema that it defines. Each entry comes from giving
 // generated settings to the real host (tests/schema_differential_test.ts).
-import { asArray, asObject, type JsonObject } from "../base/json.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../base/json.ts";
 import { allNodes, branchesOf, nodesAt, tagOf } from "./nodes.ts";
 
 /** The newest release known to lack the newer spellings and rules. Later ones get them. */
@@ -42,15 +42,24 @@ const CORRECTIONS: readonly Correction[] = [
       "^[a-z][^_(]*(\\(|$)": "A tool's name starts with a capital letter",
       "^[^()]+\\(\\)$": "Leave out empty parentheses",
       "^[^(]*\\)|\\([^)]*$": "A rule has the form Tool or Tool(content)",
+      "^Bash\\(:\\*\\)$": 'Put a command before ":*"',
+      "^WebSearch\\(.*\\*": "A rule for WebSearch takes no wildcard",
       "^mcp__[^(]*\\(": "A rule for an MCP tool takes no parentheses",
-      "^WebFetch\\((?!domain:)": "Write WebFetch(domain:example.com)",
-      "^(Read|Edit|Write)\\(.*:\\*\\)$": 'A file rule takes * or **, and ":*" is for Bash',
+      "^WebFetch\\((?!domain:|\\*\\)$)": "Write WebFetch(domain:example.com)",
+      "^(Read|Edit|Write|Glob)\\(.*:\\*\\)$": 'A file rule takes * or **, and ":*" is for Bash',
     }),
   },
   {
     paths: ["permissions.allow.*"],
     newer: true,
-    apply: refuse({ "^(mcp__)?\\*$": "An allow rule must name its tool or its MCP server" }),
+    apply: refuse({
+      "^(?!mcp__[^*]+__)[^(]*\\*": "An allow rule must name its tool or MCP server in full",
+    }),
+  },
+  {
+    paths: RULES,
+    newer: true,
+    apply: refuse({ "^[^(]+\\(.*\\)[^)]+$": "Nothing may follow the closing parenthesis" }),
   },
   {
     paths: ["allowedMcpServers.*", "deniedMcpServers.*"],
@@ -96,7 +105,7 @@ export function isNewer(version: string | undefined): boolean {
 /** A copy of `defined` that accepts what the host loads. */
 export function correct(defined: JsonObject, version: string | undefined): JsonObject {
   // Unlike structuredClone, this gives each use of a shared node a copy of its own.
-  const schema: JsonObject = JSON.parse(JSON.stringify(defined));
+  const schema: JsonObject = JSON.parse(JSON.stringify(defined), (_, value) => withoutNever(value));
   // Zod can print every object as closed, although it only strips the keys that it does not know.
   const allClosed = nodesAt(schema, "statusLine")[0]?.additionalProperties === false;
   for (const node of allClosed ? allNodes(schema) : [schema]) {
@@ -107,6 +116,15 @@ export function correct(defined: JsonObject, version: string | undefined): JsonO
     paths.flatMap((path) => nodesAt(schema, path)).forEach((node) => apply(node));
   }
   return schema;
+}
+
+/** Zod prints `undefined` in a union as a branch that nothing matches. */
+function withoutNever(value: unknown): unknown {
+  if (!isObject(value) || !Array.isArray(value.anyOf)) return value;
+  const { anyOf, ...own } = value;
+  const real = anyOf.filter((branch) => JSON.stringify(branch) !== '{"not":{}}');
+  if (real.length === anyOf.length || real.length === 0) return value;
+  return real.length === 1 ? { ...real[0], ...own } : { ...own, anyOf: real };
 }
 
 function accept(...extra: JsonObject[]): Correction["apply"] {

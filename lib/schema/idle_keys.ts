@@ -1,9 +1,12 @@
 // Keys that the host accepts and does nothing with: misspelt, misplaced or managed-only.
+import { distance } from "../deps/levenshtein.ts";
 import { asObject, isObject, type JsonObject, type JsonPath } from "../base/json.ts";
 import { closest } from "../base/suggest.ts";
 import { branchesOf, propertiesOf } from "./nodes.ts";
 import { MANAGED_ONLY, type Scope } from "./schemas.ts";
 import { isMeant, type Violation } from "./violations.ts";
+
+const MAX_SLIPS = 3;
 
 /** Any other unknown key passes in silence, because the host has keys that it does not publish. */
 export function idleKeys(root: JsonObject, settings: unknown, scope: Scope): Violation[] {
@@ -22,7 +25,7 @@ export function idleKeys(root: JsonObject, settings: unknown, scope: Scope): Vio
       }
       if (child || known.size === 0) return visit(child ?? node.additionalProperties, item, here);
       const advice = node.additionalProperties === false ? "" : adviceOn(key, node, root);
-      return advice ? [{ path: here, message: `Unknown key, which is ignored. ${advice}` }] : [];
+      return advice ? [{ path: here, message: `Unknown key. ${advice}` }] : [];
     });
   };
   return visit(root, settings, []);
@@ -30,7 +33,8 @@ export function idleKeys(root: JsonObject, settings: unknown, scope: Scope): Vio
 
 function adviceOn(key: string, node: JsonObject, root: JsonObject): string | undefined {
   const near = closest(key, Object.keys(asObject(node.properties)));
-  if (near) return `Did you mean "${near}"?`;
+  // The host's unpublished keys resemble published ones, so a long key gets no more slack.
+  if (near && distance(bare(key), bare(near)) <= MAX_SLIPS) return `Did you mean "${near}"?`;
   const has = (parent: JsonObject): boolean =>
     Object.hasOwn(asObject(parent.properties), key) ||
     (isObject(parent.propertyNames) && [parent.propertyNames.enum].flat().includes(key));
@@ -38,4 +42,8 @@ function adviceOn(key: string, node: JsonObject, root: JsonObject): string | und
   if (home) return `Did you mean to put it in "${home[0]}"?`;
   const isSection = propertiesOf(root).some(([, section]) => branchesOf(section).includes(node));
   return isSection && has(root) ? "Did you mean to put it at the top level?" : undefined;
+}
+
+function bare(key: string): string {
+  return key.toLowerCase().replace(/[-_\s]/g, "");
 }

@@ -87,11 +87,18 @@ function readBytes(file: string): Uint8Array | undefined {
 function extensionsIn(text: string): [offset: number, message: string][] {
   const errors: ParseError[] = [];
   parseTree(text, errors, { disallowComments: true });
+  const characters = text.split("");
+  for (const { error, offset, length } of errors) {
+    if (printParseErrorCode(error) === "InvalidCommentToken") {
+      characters.fill(" ", offset, offset + length);
+    }
+  }
+  const bare = characters.join("");
   const found = new Map(errors.map(({ error, offset }): [number, string] => {
     if (printParseErrorCode(error) === "InvalidCommentToken") {
       return [offset, "Settings cannot have comments. Remove it"];
     }
-    const comma = text.lastIndexOf(",", offset);
+    const comma = bare.lastIndexOf(",", offset);
     return [Math.max(0, comma), "Settings cannot have a comma after the last entry. Remove it"];
   }));
   return found.size > 0 ? [...found] : [[0, `Not JSON. ${STRICT_JSON}`]];

@@ -24,7 +24,7 @@ export interface Violation {
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   array: "a list",
-  boolean: "true or false",
+  boolean: "a boolean",
   integer: "a whole number",
   null: "null",
   number: "a number",
