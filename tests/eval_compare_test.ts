@@ -58,6 +58,21 @@ Deno.test("the better plugin wins, over the cases that are the same in both", as
   assert.deepEqual(await readComparison(dirname(savedIn(stderr))), result);
 });
 
+Deno.test("a lead that could be noise is undecided", async () => {
+  await using lab = bench({
+    ...contender("a", ["c1", "c2", "c3"], ...SIX),
+    ...contender("b", ["c3", "c4"], ...SIX),
+    "b/evals/mocks/notes.txt": "Only here",
+  });
+  const { code, stdout, stderr } = await lab.compare(["a", "b", ...NO_BASELINE, "-j", "2"]);
+  assert.equal(code, 0, stderr + stdout);
+  assert.match(stdout, /^mean +0.50 +0.33 +\+0.17$/m);
+  assert.match(stdout, /Verdict: undecided. The difference over 6 cases could be noise/);
+  assert.deepEqual(stderr.match(/^warning: .*/gm), [
+    "warning: The suites' shared mocks differ: notes.txt",
+  ]);
+});
+
 Deno.test("one case is undecided, and a low score fails only under --threshold", async () => {
   await using lab = bench({ ...contender("a", ["c1"], "c1"), ...contender("b", [], "c1") });
   const { code, stdout, stderr } = await lab.compare(
@@ -191,6 +206,7 @@ Deno.test("planComparison refuses a folder without cases, and output inside a pl
   using box = scratch({
     ...contender("a", [], "c1"),
     ...contender("bare", []),
+    "unnamed/skills/help/SKILL.md": markdown("description: Helps"),
     ...contender("corrupt", [], "c1"),
     "corrupt/.claude-plugin/plugin.json": '{"name":',
   });
@@ -198,6 +214,7 @@ Deno.test("planComparison refuses a folder without cases, and output inside a pl
   Deno.symlinkSync(at("a"), at("link"));
   const plan = (b, out) => () => planComparison(at("a"), at(b), readEvalOptions([]), at(out));
   assert.throws(plan("bare", "o"), /no prompt.md or case.yaml below "evals"/);
+  assert.throws(plan("unnamed", "o"), /would score it without the plugin/);
   assert.throws(plan("corrupt", "o"), /not valid JSON/);
   assert.throws(plan("a", "link/new/deeper"), /inside the plugin/);
   assert.equal(dirname(plan("a", "a-out")().out), at("a-out"));

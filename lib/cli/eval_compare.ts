@@ -1,7 +1,7 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { compareEvals, type Plan, planComparison, saveComparison } from "../eval/compare_evals.ts";
 import type { Comparison } from "../eval/comparison.ts";
-import { countCases } from "../eval/eval_folder.ts";
+import { countSharedCases } from "../eval/eval_folder.ts";
 import { DEFAULT_MAX_COST_USD, readEvalOptions } from "../eval/eval_options.ts";
 import { MIN_CASES } from "../eval/paired_interval.ts";
 import type { HostProgram } from "../hosts/host.ts";
@@ -82,9 +82,9 @@ function announce({ folders, options }: Plan, { host, version }: HostProgram): v
       `Both plugins run with your rights in ${host.title} ${version}, as trusted plugins. ` +
       (options.publish ? "Their reports will be published." : "Nothing is published."),
   );
-  const most = Math.min(countCases(folders.A), countCases(folders.B));
+  const most = countSharedCases(folders.A, folders.B);
   if (most < MIN_CASES) {
-    printWarning(`A winner takes ${MIN_CASES} shared cases, and there are at most ${most}`);
+    printWarning(`A winner takes ${MIN_CASES} cases that are the same in both; these have ${most}`);
   }
 }
 

@@ -5,7 +5,8 @@ import { alignColumns, paint, print, printable } from "./terminal.ts";
 const FIXES: Record<Problem["kind"], string> = {
   cost: "Raise --max-cost-usd, or run less with --case, --runs or --ablation none",
   login: "Log in with claude, or set ANTHROPIC_API_KEY",
-  errors: "See host.log beside the saved comparison, mend the cause, and run it again",
+  errors:
+    "See A/host.log or B/host.log beside the saved comparison, mend the cause, and run it again",
   interrupted: "Run it again",
 };
 

@@ -1,5 +1,5 @@
 import { jStat } from "../deps/jstat.ts";
-import { basename, dirname, join, relative, resolve } from "../deps/path.ts";
+import { basename, dirname, join, resolve } from "../deps/path.ts";
 import { cacheFolder } from "../base/cache_folder.ts";
 import { isFile, isInside, removeTree, statOf, writeWhole } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
@@ -155,9 +155,7 @@ export async function saveComparison({ out }: Plan, comparison: Comparison): Pro
 
 /** Mocks follow a plugin's own tools, so they may rightly differ; but they shape every case. */
 function mockWarnings({ A, B }: Plan["folders"]): string[] {
-  const mocks = (folder: EvalFolder): EvalFolder["files"] =>
-    filesOf(folder, relative(folder.dir, join(folder.evalDir, "mocks")));
-  const files = differingFiles(mocks(A), mocks(B));
+  const files = differingFiles(filesOf(A, "mocks", A.evalDir), filesOf(B, "mocks", B.evalDir));
   return files.length > 0 ? [`The suites' shared mocks differ: ${files.join(", ")}`] : [];
 }
 

@@ -1,12 +1,14 @@
 import { createHash } from "../deps/crypto.ts";
-import { join, relative, sep } from "../deps/path.ts";
-import { filesBelow, textOf } from "../base/files.ts";
+import { dirname, join, relative, resolve, sep } from "../deps/path.ts";
+import { filesBelow, isFile, textOf } from "../base/files.ts";
 import { asObject, asString, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { unique } from "../base/text.ts";
 import { hostsOfPlugin } from "../hosts/table.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
+/** What the eval runner knows a plugin by. A session would also load a bare `skills/`. */
+const SIGNS = [MANIFEST, "plugin.json", "SKILL.md"];
 const CASE_FILE = /(^|\/)(prompt\.md|case\.yaml)$/;
 /** The host's earlier results, and what systems and interpreters leave about. */
 const NOT_OF_A_CASE = /^results\/|(^|\/)(\.DS_Store$|Thumbs\.db$|__pycache__\/)/;
@@ -25,18 +27,21 @@ export interface EvalFolder {
 
 /** Refuses a folder that the host would refuse, before the other one has cost anything. */
 export function readEvalFolder(given: string, evalDirOption?: string): EvalFolder {
-  if (!hostsOfPlugin(given).some((host) => host.id === "claude")) {
+  const sign = SIGNS.find((name) => isFile(join(given, name)));
+  if (!sign) {
+    // This explains a missing folder, or one that only holds plugins.
+    hostsOfPlugin(given);
     throw new LabError(
-      `Cannot evaluate "${given}": it is not a Claude Code plugin`,
-      `Give a folder that has ${MANIFEST}`,
+      `Cannot evaluate "${given}": it has no ${MANIFEST}, so the host would score it without the plugin`,
+      `Add ${MANIFEST} with the plugin's name`,
     );
   }
   const dir = Deno.realPathSync(given);
-  const text = textOf(join(dir, MANIFEST));
-  const manifest = tryParseJson(text?.replace(/^\uFEFF/, "") ?? "{}");
+  const text = sign.endsWith(".json") ? textOf(join(dir, sign)) ?? "" : "{}";
+  const manifest = tryParseJson(text.replace(/^\uFEFF/, ""));
   if (manifest === undefined) {
     throw new LabError(
-      `Cannot evaluate "${given}": ${MANIFEST} is not valid JSON`,
+      `Cannot evaluate "${given}": ${sign} is not valid JSON`,
       "Run lab test on the folder to see where",
     );
   }
@@ -53,15 +58,19 @@ export function readEvalFolder(given: string, evalDirOption?: string): EvalFolde
   return { dir, evalDir, files: new Map(paths.map((path) => [path, digest(join(evalDir, path))])) };
 }
 
-/** How many cases the suite has, before any filter. */
-export function countCases({ files }: EvalFolder): number {
-  const cases = [...files.keys()].filter((path) => CASE_FILE.test(path));
-  return unique(cases.map((path) => path.replace(CASE_FILE, ""))).length;
+/** How many cases can count at most: those whose files the other suite has too. */
+export function countSharedCases(a: EvalFolder, b: EvalFolder): number {
+  const contents = (folder: EvalFolder): string[] =>
+    unique([...folder.files.keys()].filter((path) => CASE_FILE.test(path)).map(dirname))
+      .map((path) => JSON.stringify([...filesOf(folder, path, folder.evalDir)]));
+  const ofB = new Set(contents(b));
+  return contents(a).filter((content) => ofB.has(content)).length;
 }
 
-/** The files below `path`, which is given from the plugin's folder as the host gives a case's. */
-export function filesOf({ dir, evalDir, files }: EvalFolder, path: string): Digests {
-  const route = relative(evalDir, join(dir, path)).replaceAll(sep, "/");
+/** The files below `path`. The host gives a case's path from the plugin's folder. */
+export function filesOf(folder: EvalFolder, path: string, from: string = folder.dir): Digests {
+  const { evalDir, files } = folder;
+  const route = relative(evalDir, resolve(from, path)).replaceAll(sep, "/");
   const prefix = route && `${route}/`;
   return new Map(
     [...files].filter(([name]) => name.startsWith(prefix))
