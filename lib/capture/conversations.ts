@@ -1,6 +1,6 @@
 import { crc32 } from "../deps/zlib.ts";
 import type { JsonObject } from "../base/json.ts";
-import { isDeferred, type RequestPart } from "../sizing/request_parts.ts";
+import { cachedForm, isDeferred, type RequestPart, withSettings } from "../sizing/request_parts.ts";
 import type { RequestView } from "../wire/dialect.ts";
 
 /** The conversations that were heard from longest ago are forgotten. */
@@ -9,8 +9,6 @@ export const MAX_CONVERSATIONS = 256;
 const MAX_NAMES = 256;
 
 const ID_HEADER = /(^|-)(session|thread|agent|conversation)([-_]id|-affinity)?$/;
-/** A change to one of these costs the cached messages, although no text changed. */
-const SETTINGS = ["tool_choice", "thinking", "reasoning"];
 
 /** How a request differs from the last one of its conversation. */
 export type Change =
@@ -66,24 +64,12 @@ function keyOf({ headers, view }: Seen): number {
 
 function piecesOf({ body, view, parts }: Seen): { name: string; sum: number }[] {
   const sent = parts.filter((part) => !isDeferred(part));
-  // A text counts as the same whether it comes as a string or as a block, marked or not.
-  const pieces = sent.map(({ name, text, value, block }) => ({
-    name,
-    sum: crc32(text || JSON.stringify(value, dropCacheMark), crc32(block?.role ?? "")),
+  return withSettings(body, view, sent).map((part) => ({
+    name: part.name,
+    sum: "without" in part
+      ? crc32(cachedForm(part), crc32(part.block?.role ?? ""))
+      : crc32(part.name + part.text),
   }));
-  const settings = SETTINGS.map((key) => ({
-    name: `setting ${key}`,
-    sum: crc32(key + JSON.stringify(body[key])),
-  }));
-  const firstMessage = sent.findIndex(({ block }) => block && block.role !== "system");
-  return [
-    { name: "model", sum: crc32(view.model) },
-    ...pieces.toSpliced(firstMessage === -1 ? pieces.length : firstMessage, 0, ...settings),
-  ];
-}
-
-function dropCacheMark(key: string, value: unknown): unknown {
-  return key === "cache_control" ? undefined : value;
 }
 
 function compare(before: Trace, now: Trace): Change {

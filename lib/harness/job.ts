@@ -1,7 +1,9 @@
 import type { Evidence } from "../hosts/evidence.ts";
 import type { Size } from "../sizing/cost_table.ts";
+import type { Property } from "../sizing/owners.ts";
 import type { Group } from "./lineup.ts";
 import type { Check } from "./result.ts";
+import type { Lead } from "./trace/trace.ts";
 
 /** A piece of work that depends on no other, so that it can run beside them or on another machine. */
 export interface Job {
@@ -23,6 +25,10 @@ export interface Outcome {
   /** Further evidence, by file name. */
   files?: Record<string, unknown>;
   cost?: Size;
+  /** What leads from a check, by its id, to its evidence. */
+  leads?: ReadonlyMap<string, Lead>;
+  /** What in a request is the plugin's. */
+  property?: Property[];
 }
 
 /** A job about a whole group. `prefixes` gives, for each of its suites, how its ids start. */

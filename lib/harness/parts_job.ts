@@ -11,6 +11,7 @@ import { claimsOf, type Job, type Outcome } from "./job.ts";
 import { type Group, type Lineup, setupOf } from "./lineup.ts";
 import type { Check } from "./result.ts";
 import { matches, selected, suiteOf } from "./selection.ts";
+import { findLeads, findProperty } from "./trace/find_leads.ts";
 
 const BUDGET = PLUGIN_CHECKS.budget;
 /** Where a plugin is code, its tools and hooks are known only once it has run. */
@@ -69,16 +70,20 @@ export function partsJob(
         : check
     );
     const { rounds, replays, starts } = observed;
+    const runs = Object.fromEntries([
+      ...rounds.map((evidence, index) => [`session-${index + 1}`, evidence]),
+      ...observed.scenarios.map(({ id, evidence }) => [slug(id), evidence]),
+    ]);
+    const leads = findLeads(observed, runs);
     return {
       checks: [
         ...checks,
         ...spec.tokenBudget === undefined ? [] : [checkBudget(spec.tokenBudget, cost)],
       ],
       cost,
-      runs: Object.fromEntries([
-        ...rounds.map((evidence, index) => [`session-${index + 1}`, evidence]),
-        ...observed.scenarios.map(({ id, evidence }) => [slug(id), evidence]),
-      ]),
+      runs,
+      leads,
+      property: findProperty(observed, leads, attribution),
       files: {
         ...replays.length > 0 ? { "replays.json": replays } : {},
         ...starts.size > 0 ? { "servers.json": Object.fromEntries(starts) } : {},

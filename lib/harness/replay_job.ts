@@ -84,7 +84,12 @@ export function replayJob(
     const note = `follows what ${host.title} documents`;
     checks.push({ ...MANIFEST_CHECK, note, findings: manifest }, ...unobserved, network);
     const files = { "replays.json": trial.replays, "servers.json": trial.starts };
-    return { checks, files: mapStrings(files, setup.redact) };
+    const leads = new Map(plugin.parts.map((part) => [part.id, {
+      command: part.kind === "hook" ? part.command : undefined,
+      replays: trial.replays.filter(({ hooks }) => hooks.includes(part.id)),
+      starts: trial.starts[part.id],
+    }]));
+    return { checks, leads, files: mapStrings(files, setup.redact) };
   }
 
   return {

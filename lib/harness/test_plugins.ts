@@ -29,6 +29,7 @@ import { type CheckResult, countResults, type TestReport, toResult } from "./res
 import { makeRunFolder, saveEvidence } from "./save_evidence.ts";
 import { matches, selected, waive } from "./selection.ts";
 import { type SuiteName, suitesOfTier } from "./tiers.ts";
+import { saveTrace } from "./trace/save_trace.ts";
 
 /** Options of {@linkcode testPlugins}. */
 export interface TestOptions extends LineupOptions {
@@ -79,14 +80,12 @@ export async function testPlugins(
   let outcomes: Outcome[];
   let results: CheckResult[];
   const redact = redactorOf(lineup, options);
+  const hide = (text: string): string => redact(hideSandbox(text));
   try {
     jobs = (await planJobs(lineup, suites, scenarios, options))
       .filter((_, index) => !shard || index % shard.count === shard.index - 1);
     outcomes = await runJobs(jobs, options);
-    results = mapStrings(
-      judge(jobs, outcomes, lineup, options),
-      (text) => redact(hideSandbox(text)),
-    );
+    results = mapStrings(judge(jobs, outcomes, lineup, options), hide);
   } catch (error) {
     await removeTree(folder);
     throw error;
@@ -128,8 +127,11 @@ export async function testPlugins(
     evidence: keepsEvidence ? folder : undefined,
   };
   try {
-    await writeReports(folder, report);
-    if (keepsEvidence) await saveEvidence(folder, jobs, outcomes);
+    // Whoever sees report.json appear finds the trace there.
+    await saveTrace(folder, jobs, outcomes, hide).finally(async () => {
+      await writeReports(folder, report);
+      if (keepsEvidence) await saveEvidence(folder, jobs, outcomes);
+    });
   } catch (error) {
     onWarning?.(`Cannot write all of ${folder}: ${messageOf(error)}`);
   }

@@ -87,6 +87,21 @@ export interface HookRun extends Firing {
   taken?: { blocked: boolean; reason: string; context: string[] };
 }
 
+/** One call of a plugin's function, where a plugin is code that runs inside the host. */
+export interface FunctionCall {
+  plugin: string;
+  /** The id of the part that the function belongs to. Absent for the plugin's setup and cleanup. */
+  id?: string;
+  label: string;
+  at: number;
+  /** Absent if it never ended. */
+  durationMs?: number;
+  /** The stack of what it threw. */
+  error?: string;
+  /** Lines for the model that it added or changed. */
+  added: string[];
+}
+
 export interface TurnOutcome {
   prompt: string;
   /** `blocked`: the plugin refused the prompt. `unfinished`: the host hung or died. */

@@ -4,7 +4,7 @@ import type { ScriptedModel } from "../model/scripted_model.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { ByHand } from "./by_hand.ts";
 import type { CostRules } from "./cost_rules.ts";
-import type { Evidence, HookRun, HostAccount, Loaded } from "./evidence.ts";
+import type { Evidence, FunctionCall, HookRun, HostAccount, Loaded } from "./evidence.ts";
 import type {
   DerivedTurn,
   Finding,
@@ -198,5 +198,7 @@ export interface Host extends PluginHost {
   explainUse(part: PromptPart, error: string): Finding | undefined;
   /** Parts that show only once the plugin runs, such as the tools that its code registers. */
   discoverParts?(plugin: Inventory, runs: readonly Evidence[]): OtherPart[];
+  /** The calls of plugins' functions in a run, where plugins are code. */
+  callsIn?(run: Evidence): FunctionCall[];
   judgeOther(part: OtherPart, plugin: Inventory, runs: readonly Evidence[]): Verdict;
 }

@@ -56,6 +56,8 @@ export interface PlayedStep extends ToolCall {
   at: number;
   /** What the host answered. Absent if the session ended first. */
   result?: { text: string; isError: boolean };
+  /** When the result came back to the model. */
+  endedAt?: number;
   /** Whether a hook or the permission system refused the call. */
   blocked?: boolean;
   /** Set if the host has no way to do it. No call was made, and `result` says why. */
@@ -112,7 +114,9 @@ export class Player {
   #collectResults({ blocks }: RequestView): void {
     for (const played of this.played.filter(({ result }) => !result)) {
       const block = blocks.find(({ callId }) => callId === played.id);
-      if (block) played.result = { text: block.text, isError: block.isError === true };
+      if (!block) continue;
+      played.result = { text: block.text, isError: block.isError === true };
+      played.endedAt = Date.now();
     }
   }
 

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
-import { textOfRequest } from "../wire/dialect.ts";
+import { type Dialect, type RequestView, textOfRequest } from "../wire/dialect.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { estimateTokens } from "../wire/estimate_tokens.ts";
-import { Player, type Speaker, type Translator } from "./player.ts";
+import { type Action, Player, type Speaker, type Translator } from "./player.ts";
 import { type Endpoint, relay } from "./relay.ts";
 
 /** The key that hosts are given. It opens nothing. */
@@ -20,6 +20,8 @@ export interface ModelRequest extends Speaker {
   turn: number;
   /** Milliseconds since the epoch. */
   at: number;
+  /** From its first byte until the reply began. */
+  durationMs?: number;
   /** The API that it came in, such as "messages". */
   dialect: string;
   /** The URL's path and query. */
@@ -68,6 +70,7 @@ export class ScriptedModel implements AsyncDisposable {
     const { pathname: path, search } = new URL(request.url);
     const dialect = dialectAt(path);
     if (!dialect || request.method !== "POST") return new Response("Not found", { status: 404 });
+    const began = Date.now();
     const raw = await request.text();
     const body = tryParseJson(raw);
     if (!isObject(body)) return dialect.error(400, "The body is not a JSON object");
@@ -85,7 +88,7 @@ export class ScriptedModel implements AsyncDisposable {
     const apiHeaders = Object.fromEntries(
       [...request.headers].filter(([name]) => /^(anthropic|openai)-(version|beta)$/.test(name)),
     );
-    this.requests.push({
+    const kept: ModelRequest = {
       ...speaker,
       turn,
       at: Date.now(),
@@ -94,11 +97,26 @@ export class ScriptedModel implements AsyncDisposable {
       apiHeaders,
       body,
       text,
-    });
+    };
+    this.requests.push(kept);
+    try {
+      return await this.#answer(kept, action, dialect, view, input);
+    } finally {
+      kept.durationMs = Date.now() - began;
+    }
+  }
+
+  async #answer(
+    request: ModelRequest,
+    action: Action,
+    dialect: Dialect,
+    view: RequestView,
+    input: number,
+  ): Promise<Response> {
     if (this.realModel) {
       return this.requests.length > MAX_REAL_REQUESTS
         ? dialect.error(429, `lab sends a real model at most ${MAX_REAL_REQUESTS} requests`)
-        : await relay(this.realModel, this.requests.at(-1)!, dialect, this.#ending.signal);
+        : await relay(this.realModel, request, dialect, this.#ending.signal);
     }
     if ("error" in action) return dialect.error(action.error, action.message);
     if ("interrupt" in action) {

@@ -18,6 +18,15 @@ export interface RequestPart {
   without(): JsonObject;
 }
 
+/** Something of a request that the model does not read, and that a prompt cache depends on. */
+export interface Setting {
+  name: string;
+  text: string;
+}
+
+/** A change to one of these costs the cached messages, although no text changed. */
+const SETTINGS = ["tool_choice", "thinking", "reasoning"];
+
 /** The parts of a request, in the order in which a prompt cache sees them. */
 export function requestParts(body: JsonObject, view: RequestView): RequestPart[] {
   return [
@@ -29,6 +38,31 @@ export function requestParts(body: JsonObject, view: RequestView): RequestPart[]
 /** Whether the part is a tool that stays out of the prompt until the model loads it. */
 export function isDeferred({ tool, value }: RequestPart): boolean {
   return tool !== undefined && asObject(value).defer_loading === true;
+}
+
+/** A part's form in a prompt cache: a text is the same as a string or a block, marked or not. */
+export function cachedForm({ text, value }: RequestPart): string {
+  return text || JSON.stringify(value, (key, item) => key === "cache_control" ? undefined : item);
+}
+
+/** The parts with the model and the settings among them, each where a change breaks the cache. */
+export function withSettings(
+  body: JsonObject,
+  view: RequestView,
+  parts: readonly RequestPart[],
+): (RequestPart | Setting)[] {
+  const settings = SETTINGS.map((key) => (
+    { name: `setting ${key}`, text: JSON.stringify(body[key]) ?? "" }
+  ));
+  const firstMessage = parts.findIndex(({ block }) => block && block.role !== "system");
+  const at = firstMessage === -1 ? parts.length : firstMessage;
+  const model = { name: "model", text: view.model };
+  return [model, ...parts.slice(0, at), ...settings, ...parts.slice(at)];
+}
+
+/** The name that a stretch of a section would have as a section of its own. */
+export function nameOfSection({ name, text }: RequestPart, stretch: string): string {
+  return `${name.slice(0, name.length - title(text).length).trimEnd()} ${title(stretch)}`;
 }
 
 function toolPart(body: JsonObject, tool: ToolDefinition): RequestPart {

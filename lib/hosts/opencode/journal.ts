@@ -29,6 +29,8 @@ export interface Invocation {
   /** The id of the model's tool call that led to it. */
   step: string;
   ended: boolean;
+  at: number;
+  durationMs?: number;
   thrown?: { message: string; stack: string; slip: boolean };
   /** Lines for the model that a hook added or changed. */
   added: string[];
@@ -44,6 +46,8 @@ export function invocationsIn(entries: readonly JsonObject[]): Invocation[] {
       name: asString(begin.name),
       step: asString(begin.step),
       ended: end !== undefined,
+      at: Number(begin.at),
+      durationMs: end && Number(end.at) - Number(begin.at),
       thrown: end?.error === undefined
         ? undefined
         : { message: asString(end.error), stack: asString(end.stack), slip: end.slip === true },

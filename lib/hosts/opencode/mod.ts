@@ -6,7 +6,7 @@ import { ofOther } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
 import { inventory, mute } from "./inventory.ts";
 import { looksLikePlugin, MANIFEST } from "./package_files.ts";
-import { discoverParts, judgeOther } from "./parts.ts";
+import { callsIn, discoverParts, judgeOther } from "./parts.ts";
 import { suiteRules } from "./suite_rules.ts";
 import { translator } from "./translator.ts";
 import { undeclared, undeclaredCosts } from "./undeclared.ts";
@@ -47,6 +47,7 @@ export const opencode: Host = {
   suites: suiteRules,
   byHand,
   discoverParts,
+  callsIn,
   judgeOther,
 };
 

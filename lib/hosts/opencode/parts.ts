@@ -1,7 +1,7 @@
 // The parts that a plugin shows by running, and the verdict on each.
 import { asString, asStrings, type JsonObject } from "../../base/json.ts";
 import { count, excerpt, quoteAll, slug, unique } from "../../base/text.ts";
-import type { Evidence } from "../evidence.ts";
+import type { Evidence, FunctionCall } from "../evidence.ts";
 import {
   fail,
   type Inventory,
@@ -26,6 +26,18 @@ function entriesOf({ name }: Inventory, runs: readonly Evidence[]): JsonObject[]
 /** The journal's "end" notes name their plugin too, so this sees whole calls. */
 function callsOf(plugin: Inventory, runs: readonly Evidence[]): Invocation[] {
   return invocationsIn(entriesOf(plugin, runs));
+}
+
+export function callsIn({ events }: Evidence): FunctionCall[] {
+  return invocationsIn(events).map(({ plugin, kind, name, at, durationMs, thrown, added }) => ({
+    plugin,
+    id: kind === "hook" || kind === "tool" ? `${kind}:${slug(name)}` : undefined,
+    label: `${kind} ${name}`.trim(),
+    at,
+    durationMs,
+    error: thrown?.stack,
+    added,
+  }));
 }
 
 function toolName({ id, name }: AddedTool): string {

@@ -1,0 +1,167 @@
+import { squash } from "../../base/text.ts";
+import type { Evidence } from "../../hosts/evidence.ts";
+import type { HookPart, OtherPart, Part, PromptPart, ServerPart } from "../../hosts/part.ts";
+import type { ModelRequest } from "../../model/scripted_model.ts";
+import type { Attribution } from "../../sizing/cost_table.ts";
+import type { Property } from "../../sizing/owners.ts";
+import { findInRequests, loadedOf, type Observations, runsOf, usesOf } from "../observations.ts";
+import type { Delivery, Lead } from "./trace.ts";
+
+/** A part that emits a new text each time would otherwise fill the page. */
+const MAX_DELIVERIES = 5;
+
+type Session = readonly [name: string, run: Evidence];
+
+/** Links each part, by id, to what the named sessions show of it. */
+export function findLeads(
+  observed: Observations,
+  runs: Readonly<Record<string, Evidence>>,
+): Map<string, Lead> {
+  const { host, plugin, scenarios } = observed;
+  const sessions = Object.entries(runs);
+  const parts = [...plugin.parts, ...host.discoverParts?.(plugin, Object.values(runs)) ?? []];
+  return new Map([
+    ...parts.map((part) => [part.id, leadOf(part, observed, sessions)] as const),
+    ...scenarios.map(({ id, evidence }) =>
+      [id, { session: sessions.find(([, run]) => run === evidence)?.[0] }] as const
+    ),
+  ]);
+}
+
+/** What in a request is known to be the plugin's. */
+export function findProperty(
+  { plugin }: Observations,
+  leads: ReadonlyMap<string, Lead>,
+  attribution: Attribution | undefined,
+): Property[] {
+  const held = [...attribution?.always ?? [], ...attribution?.onUse ?? []];
+  return [
+    ...held.map(({ component, share: { spans, tools } }) => ({
+      source: `${plugin.name}: ${component}`,
+      texts: spans.map(({ block, start, end }) => block.text.slice(start, end)),
+      tools: tools.map(({ name }) => name),
+    })),
+    ...[...leads].map(([id, { deliveries = [] }]) => ({
+      source: `${plugin.name}: ${plugin.parts.find((part) => part.id === id)?.label ?? id}`,
+      texts: deliveries.flatMap(({ text, arrived }) => arrived ? [text] : []),
+      tools: [],
+    })),
+  ];
+}
+
+function leadOf(part: Part, observed: Observations, sessions: readonly Session[]): Lead {
+  if (part.kind === "stray") return {};
+  if (part.kind === "hook") return leadOfHook(part, observed, sessions);
+  if (part.kind === "mcp") return leadOfServer(part, observed, sessions);
+  if (part.kind === "other") return leadOfOther(part, observed, sessions);
+  return leadOfPrompt(part, observed, sessions);
+}
+
+function leadOfHook(hook: HookPart, observed: Observations, sessions: readonly Session[]): Lead {
+  const { host, plugin } = observed;
+  const deliveries = sessions.flatMap((session) =>
+    runsOf(hook, plugin, session[1].hookRuns).flatMap((run) => {
+      const { context, blocked, reason } = host.hooks.readReply(hook, run);
+      const seek = (what: string, text = ""): Delivery[] =>
+        deliver(what, text, session, after(session, run.at));
+      if (context.length > 0) return context.flatMap((text) => seek("Its context", text));
+      return blocked ? seek("Its reason for the block", reason) : seek("Its output", run.stdout);
+    })
+  );
+  return {
+    command: [hook.command, ...hook.args ?? []].join(" "),
+    deliveries: distinct(deliveries),
+    replays: runsOf(hook, plugin, observed.replays),
+  };
+}
+
+function leadOfPrompt(
+  part: PromptPart,
+  { host }: Observations,
+  sessions: readonly Session[],
+): Lead {
+  const listing = sessions.slice(0, part.unlisted ? 0 : 1).flatMap((session) => {
+    const requests = after(session, 0).filter(({ kind }) => kind === "main");
+    const line = requests.values().map(({ text }) => host.listing(part, text)).find(Boolean);
+    return deliver("Its entry in the list", line ?? part.hostName, session, requests, !!line);
+  });
+  const body = sessions.flatMap((session) =>
+    usesOf(part, [session[1]]).flatMap(({ requests }) => {
+      const lost = part.fixedLines.find((line) => !findInRequests(requests, [line]));
+      // The body is due after the call, so the turn's last request is the one to look at.
+      const due = lost === undefined ? requests : requests.slice(-1);
+      return deliver("Its body", lost ?? part.fixedLines[0] ?? "", session, due);
+    })
+  );
+  const step = JSON.stringify(part.trigger?.steps?.[0]);
+  return {
+    deliveries: distinct([...listing, ...body]),
+    steps: stepsWhere(sessions, (played) => JSON.stringify(played.step) === step),
+  };
+}
+
+function leadOfServer(
+  part: ServerPart,
+  observed: Observations,
+  sessions: readonly Session[],
+): Lead {
+  const starts = observed.starts.get(part.id);
+  const tools = loadedOf(observed).servers?.find(({ hostName }) => hostName === part.hostName)
+    ?.tools.map(({ hostName }) => hostName) ?? [];
+  return {
+    starts,
+    deliveries: sessions.slice(0, 1).flatMap((session) =>
+      deliver("Its guidance", starts?.[0]?.instructions ?? "", session, after(session, 0))
+    ),
+    steps: stepsWhere(
+      sessions,
+      ({ name, rawInput = "" }) => tools.some((tool) => name === tool || rawInput.includes(tool)),
+    ),
+  };
+}
+
+function leadOfOther(part: OtherPart, observed: Observations, sessions: readonly Session[]): Lead {
+  const deliveries = sessions.flatMap((session) =>
+    (observed.host.callsIn?.(session[1]) ?? [])
+      .filter(({ plugin, id }) => plugin === observed.plugin.name && id === part.id)
+      .flatMap(({ added, at }) =>
+        added.flatMap((line) => deliver("A line that it added", line, session, after(session, at)))
+      )
+  );
+  return { deliveries: distinct(deliveries) };
+}
+
+function after([, run]: Session, time: number): ModelRequest[] {
+  return run.requests.filter(({ at }) => at >= time);
+}
+
+/** Looks for a text in the requests that are `due` to hold it. */
+function deliver(
+  what: string,
+  text: string,
+  [session, run]: Session,
+  due: readonly ModelRequest[],
+  mayHaveArrived = true,
+): Delivery[] {
+  if (!squash(text)) return [];
+  const holder = mayHaveArrived ? findInRequests(due, [text]) : undefined;
+  const shown = holder ?? due.find(({ kind }) => kind !== "auxiliary") ?? due[0];
+  const request = shown && run.requests.indexOf(shown) + 1;
+  return [{ what, text: text.trim(), arrived: holder !== undefined, session, request }];
+}
+
+/** One for each text: where it arrived, if it ever did. Those that did not come first. */
+function distinct(deliveries: readonly Delivery[]): Delivery[] {
+  return [...Map.groupBy(deliveries, ({ what, text }) => what + text).values()]
+    .map((same) => same.find(({ arrived }) => arrived) ?? same[0]!)
+    .sort((a, b) => Number(a.arrived) - Number(b.arrived)).slice(0, MAX_DELIVERIES);
+}
+
+function stepsWhere(
+  sessions: readonly Session[],
+  fits: (step: Evidence["steps"][number]) => boolean,
+): Lead["steps"] {
+  return sessions.flatMap(([session, { steps }]) =>
+    steps.filter(fits).map(({ id }) => ({ session, id }))
+  );
+}
