@@ -9,7 +9,7 @@ import { parseInput } from "../run/fire_input.ts";
 import type { Arguments, Command } from "./command.ts";
 import { CONDITION_FLAGS, readConditions } from "./conditions.ts";
 import { printFire } from "./print_fire.ts";
-import { note, printJson } from "./terminal.ts";
+import { note, printJson, printWarning } from "./terminal.ts";
 
 const OUTCOMES = ["allowed", "ask", "blocked"];
 /** The longest delay that a timer takes. */
@@ -94,10 +94,10 @@ async function readOptions(args: Arguments, signal: AbortSignal): Promise<FireOp
 }
 
 async function readInput(file: string, signal: AbortSignal): Promise<unknown> {
-  if (file !== "-") return parseInput(readUserText(file, "input"), file);
+  if (file !== "-") return parseInput(readUserText(file, "input"), file, printWarning);
   if (Deno.stdin.isTerminal()) note("Reading the payload from the terminal. End it with Ctrl-D");
   const bytes = await within(new Response(Deno.stdin.readable).bytes(), FOREVER_MS, signal);
-  return parseInput(bytes instanceof Uint8Array ? decodeText(bytes) : "", "stdin");
+  return parseInput(bytes instanceof Uint8Array ? decodeText(bytes) : "", "stdin", printWarning);
 }
 
 function readChange(text: string): JsonObject {

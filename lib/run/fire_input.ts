@@ -9,6 +9,7 @@ import {
 } from "../base/json.ts";
 import { formatPosition, parseJsonc } from "../base/jsonc_file.ts";
 import { LabError } from "../base/lab_error.ts";
+import { count } from "../base/text.ts";
 import type { Target } from "./fire_target.ts";
 
 /** A payload, and the host that sent it if a record says so. */
@@ -18,17 +19,29 @@ export interface Sample {
 }
 
 /** Parses JSON, with comments if need be, or JSON Lines. `name` stands for the text in errors. */
-export function parseInput(text: string, name: string): unknown {
-  const whole = tryParseJson(text);
-  const lines = text.split(/\r\n?|\n/).map(tryParseJson).filter(isObject);
-  // A log may have a torn line.
-  if (whole === undefined && lines.some(isRecord)) return lines;
+export function parseInput(
+  text: string,
+  name: string,
+  onWarning?: (message: string) => void,
+): unknown {
   const { value, faults: [fault] } = parseJsonc(text, name);
-  if (!fault) return whole ?? value;
-  if (whole === undefined && lines.length > 1 && lines.every((line) => line.hook_event_name)) {
-    return lines;
+  if (!fault) return value;
+  const lines = text.split(/\r\n?|\n/).map((line) => (
+    { blank: !line.trim(), item: tryParseJson(line) ?? parseJsonc(line, name).value }
+  ));
+  const items = lines.map(({ item }) => item).filter(isObject);
+  if (!items.some((item) => isRecord(item) || item.hook_event_name)) {
+    throw new LabError(`Cannot read ${formatPosition(fault)}: ${fault.message}`, fault.fix);
   }
-  throw new LabError(`Cannot read ${formatPosition(fault)}: ${fault.message}`, fault.fix);
+  const torn = lines.flatMap(({ blank, item }, index) =>
+    blank || isObject(item) ? [] : [index + 1]
+  );
+  if (torn.length > 0) {
+    onWarning?.(
+      `Skipped ${count(torn.length, "line")} of ${name} with no JSON object, first line ${torn[0]}`,
+    );
+  }
+  return items;
 }
 
 function isRecord({ event, hook_event_name: name }: JsonObject): boolean {

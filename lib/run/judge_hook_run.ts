@@ -38,7 +38,8 @@ export function judgeHookRun(
   const dependency = findFlaw(stderr);
   if (run.ending === "timed-out") {
     const limit = hook.timeoutMs ? `its limit of ${seconds(hook.timeoutMs)}` : "the host's limit";
-    const fix = `Make it faster, raise its "timeout" (in seconds), or set "async"`;
+    const fix =
+      `Make it faster, raise its "timeout" (in seconds), or move its work to the background`;
     return [fail(`It ran past ${limit}, and the host dropped its answer`, fix, end)];
   }
   if (run.ending === "unfinished") {

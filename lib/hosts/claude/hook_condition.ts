@@ -8,10 +8,10 @@ import { isToolEvent } from "./events.ts";
 import { readCondition } from "./matcher.ts";
 import { isFileTool } from "./tools.ts";
 
+/** Unlike a permission rule, a condition on Edit does not cover Write (2.1.358). */
 export function conditionCovers(named: string, tool: string): boolean {
   if (named === "Task") return tool === "Agent";
-  return wildcard(named).test(tool) || tool.startsWith(`${named}__`) ||
-    (named === "Edit" && tool !== "Read" && isFileTool(tool));
+  return wildcard(named).test(tool) || tool.startsWith(`${named}__`);
 }
 
 export function meetsCondition({ event, condition }: HookPart, payload: JsonObject): boolean {
@@ -36,9 +36,10 @@ export function meetsCondition({ event, condition }: HookPart, payload: JsonObje
 
 /** The simple commands of a shell line, or `undefined` where the host runs the hook to be safe. */
 function commandsIn(line: string): string[] | undefined {
+  if (/\$\(|`/.test(line.replace(/'[^']*'|("[^"]*")/g, "$1"))) return undefined;
   try {
     const commands: string[][] = [];
-    for (const part of line.split(/[\n`]/)) {
+    for (const part of line.split("\n")) {
       commands.push([]);
       for (const token of parseShell(part, (name) => `$${name}`)) {
         const word = typeof token === "string" ? token : token.pattern;

@@ -40,6 +40,8 @@ export function readReply(hook: HookPart, run: HookRun): HookReply {
     reply.findings.push(fail(cause, FIX_REPLY, tail(stdout)));
   } else if (isObject(json)) {
     readJson(reply, json, event, rule);
+    // The host does not wait for it.
+    if (hook.background) reply.blocked = false;
   } else if (run.exitCode === 0) {
     readPlain(reply, stdout, hook, rule);
   }
@@ -64,17 +66,17 @@ export function readReply(hook: HookPart, run: HookRun): HookReply {
 function readJson(reply: HookReply, json: JsonObject, event: string, rule: EventRule): void {
   const specific = asObject(json.hookSpecificOutput);
   const permission = asObject(specific.decision);
-  reply.blocked = json.decision === "block" || json.continue === false ||
-    ["deny", "defer"].includes(asString(specific.permissionDecision ?? permission.behavior));
+  const permits = rule.keys?.some((key) => key === "permissionDecision" || key === "decision");
+  const decision = permits &&
+    (specific.permissionDecision ?? permission.behavior ??
+      (json.decision === "approve" && "allow"));
+  reply.blocked = (json.decision === "block" && rule.blocks) || json.continue === false ||
+    decision === "deny" || decision === "defer";
   reply.reason = asString(specific.permissionDecisionReason ?? permission.message ?? json.reason);
   reply.userMessage = asString(json.stopReason ?? json.systemMessage) || undefined;
-  if (rule.keys?.some((key) => key === "permissionDecision" || key === "decision")) {
-    const decision = specific.permissionDecision ?? permission.behavior ??
-      (json.decision === "approve" && "allow");
-    if (decision === "allow" || decision === "ask") reply.permission = decision;
-    const updated = specific.updatedInput ?? permission.updatedInput;
-    if (isObject(updated)) reply.updatedInput = updated;
-  }
+  if (decision === "allow" || decision === "ask") reply.permission = decision;
+  const updated = specific.updatedInput ?? permission.updatedInput;
+  if (permits && isObject(updated)) reply.updatedInput = updated;
   const context = asString(specific.additionalContext);
   if (context.trim() && !rule.noContext && rule.keys?.includes("additionalContext")) {
     reply.context.push(context);
