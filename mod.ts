@@ -16,6 +16,7 @@ export { LabError } from "./lib/base/lab_error.ts";
 export type { Change } from "./lib/capture/conversations.ts";
 export { type CaptureOptions, CaptureProxy } from "./lib/capture/proxy.ts";
 export type { CapturedRequest, CaptureReport } from "./lib/capture/recorder.ts";
+export { type Comparison, readComparison } from "./lib/eval/comparison.ts";
 export { type CostOptions, costPlugins, type CostReport } from "./lib/harness/cost_plugins.ts";
 export {
   assert,

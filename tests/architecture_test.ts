@@ -34,16 +34,17 @@ Deno.test("imports point down the layers", () => {
   const wrong = imports.filter(({ file, target }) => {
     if (!target.startsWith(".")) return folderOf(file) !== "deps";
     const to = normalize(join(dirname(file), target));
-    if (to === "../deno.json" || folderOf(to) === folderOf(file)) return false;
+    const isData = to === "../deno.json" || to.startsWith("../probes/");
+    if (isData || folderOf(to) === folderOf(file)) return false;
     return layerOf(file) === -1 || layerOf(to) <= layerOf(file);
   });
   assert.deepEqual(wrong, []);
 });
 
-Deno.test("only the table of hosts reaches into a host's folder", () => {
+Deno.test("only the tables of hosts reach into a host's folder", () => {
   const wrong = imports.filter(({ file, target }) => {
     const host = /^hosts\/\w+\//.exec(normalize(join(dirname(file), target)))?.[0];
-    return host && !file.startsWith(host) && file !== "hosts/table.ts";
+    return host && !file.startsWith(host) && !/^hosts\/(\w+_)?table\.ts$/.test(file);
   });
   assert.deepEqual(wrong, []);
 });
