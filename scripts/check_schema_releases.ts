@@ -1,11 +1,11 @@
 // Scans real releases of Claude Code, and measures the scan against streaming the file once.
-// It downloads about 300 MB with your own npm, so it is not part of `deno task test`.
+// It downloads hundreds of MB with your own npm, so it is not part of `deno task test`.
 // Arguments name other releases, such as claude-code-linux-arm64@2.1.200.
 import { statOf } from "../lib/base/files.ts";
 import { asObject } from "../lib/base/json.ts";
 import { join } from "../lib/deps/path.ts";
 import { extract } from "../lib/deps/tar.ts";
-import { scanBundle } from "../lib/schema/scan/scan_bundle.ts";
+import type { Scanned } from "../lib/schema/scan/scan_bundle.ts";
 
 /** Each release with its number of keys, less the one that needs an environment variable. */
 const RELEASES = new Map([
@@ -22,11 +22,18 @@ const TIME_LIMIT = 4;
 const LARGE_MB = 100;
 
 const SCANNER = import.meta.resolve("../lib/schema/scan/scan_bundle.ts");
-const STREAM = "for await (const _ of (await Deno.open(Deno.args[0])).readable);";
-const SCAN = `import { scanBundle } from ${
-  JSON.stringify(SCANNER)
-}; await scanBundle(Deno.args[0]);`;
-const PRINT_PEAK = "console.log(String(process.resourceUsage().maxRSS));";
+const STREAM = `const file = Deno.openSync(Deno.args[0]), buffer = new Uint8Array(2 ** 20);
+  while (file.readSync(buffer) !== null); const scanned = undefined;`;
+const SCAN = `import { scanBundle } from ${JSON.stringify(SCANNER)};
+  const scanned = await scanBundle(Deno.args[0]);`;
+const REPORT = "console.log(JSON.stringify({ usage: process.resourceUsage(), scanned }));";
+
+interface Sample {
+  wall: number;
+  cpu: number;
+  mb: number;
+  scanned?: Scanned;
+}
 
 async function run(command: string, args: string[], cwd?: string): Promise<string> {
   const { success, stdout } = await new Deno.Command(command, { args, cwd, stderr: "inherit" })
@@ -59,40 +66,46 @@ async function fetchRelease(release: string): Promise<string> {
   return path;
 }
 
-async function measure(code: string, path: string): Promise<{ ms: number; mb: number }> {
+/** On Linux a child's peak is never below its parent's, so this process scans nothing itself. */
+async function measure(code: string, path: string): Promise<Sample> {
   const start = performance.now();
-  const peak = await run(Deno.execPath(), ["eval", "--no-config", code + PRINT_PEAK, path]);
-  return { ms: performance.now() - start, mb: Number(peak) / 1024 };
+  const output = await run(Deno.execPath(), ["eval", "--no-config", code + REPORT, path]);
+  const wall = performance.now() - start;
+  const { usage, scanned } = JSON.parse(output);
+  const cpu = (usage.userCPUTime + usage.systemCPUTime) / 1000;
+  return { wall, cpu, mb: usage.maxRSS / 1024, scanned };
 }
 
-function median(samples: { ms: number }[]): number {
-  return Math.round(samples.map(({ ms }) => ms).sort((a, b) => a - b)[samples.length >> 1]!);
+function median(samples: Sample[], clock: "wall" | "cpu"): number {
+  const sorted = samples.map((sample) => sample[clock]).sort((a, b) => a - b);
+  return Math.round(sorted[sorted.length >> 1]!);
 }
 
 async function check(release: string): Promise<string[]> {
   const path = await fetchRelease(release);
-  const scanned = await scanBundle(path);
-  if (!scanned) return ["it holds no source"];
-  const streams = [], scans = [];
+  const streams: Sample[] = [], scans: Sample[] = [];
   for (let count = 0; count < RUNS; count++) {
     streams.push(await measure(STREAM, path));
     scans.push(await measure(SCAN, path));
   }
+  const scanned = scans[0]?.scanned;
+  if (!scanned) return ["it holds no source"];
   const size = Math.round(Deno.statSync(path).size / 1e6);
   const keys = Object.keys(asObject(scanned.schema.properties)).length;
   const peak = Math.round(Math.max(...scans.map(({ mb }) => mb)));
-  const ratio = median(scans) / median(streams);
+  const ratio = median(scans, "wall") / median(streams, "wall");
+  const times = (samples: Sample[]): string =>
+    `${median(samples, "wall")} ms (CPU ${median(samples, "cpu")})`;
   console.log(
     `${release}: ${size} MB, ${keys} keys, ${scanned.untranslated.length} open, ` +
-      `${scanned.unchecked.length} custom checks; scan ${median(scans)} ms, ` +
-      `stream ${median(streams)} ms, ratio ${ratio.toFixed(1)}; peak ${peak} MB`,
+      `${scanned.unchecked.length} custom checks; scan ${times(scans)}, ` +
+      `stream ${times(streams)}, ratio ${ratio.toFixed(1)}; peak ${peak} MB`,
   );
-  const again = JSON.stringify(await scanBundle(path));
   return [
     keys !== (RELEASES.get(release) ?? keys) && `expected ${RELEASES.get(release)} keys`,
     !release.endsWith(`@${scanned.version}`) && `it reads as version ${scanned.version}`,
     scanned.untranslated.length > 0 && `left open: ${scanned.untranslated.join(", ")}`,
-    again !== JSON.stringify(scanned) && "a second scan differs",
+    new Set(scans.map((scan) => JSON.stringify(scan.scanned))).size > 1 && "the scans differ",
     !(peak < MEMORY_LIMIT_MB) && `over ${MEMORY_LIMIT_MB} MB`,
     size >= LARGE_MB && ratio > TIME_LIMIT && `over ${TIME_LIMIT} times the time of streaming`,
   ].filter((problem) => problem !== false);
