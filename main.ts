@@ -1,4 +1,4 @@
-#!/usr/bin/env -S deno run -A
+#!/usr/bin/env -S deno run -A --unstable-lazy-dynamic-imports
 import { EXTENSION_ENTRY } from "./lib/harness/extensions/entry.ts";
 
 if (import.meta.main) {

@@ -1,9 +1,11 @@
+import { join } from "../../deps/path.ts";
 import { statOf } from "../../base/files.ts";
 import { LabError } from "../../base/lab_error.ts";
+import { unique } from "../../base/text.ts";
 import { PROBE_HOSTS } from "../../hosts/event_families.ts";
 import { findFolders } from "../../probe/lifecycle/folders.ts";
+import { readInstallation } from "../../probe/lifecycle/installation.ts";
 import { findLog, LOG_NAME, namedLog } from "../../probe/log.ts";
-import { join } from "../../deps/path.ts";
 
 export function existingLog(given?: string): string {
   const path = findLog(given);
@@ -20,8 +22,9 @@ export function existingLog(given?: string): string {
  */
 export function logsToRead(): string[] {
   if (namedLog()) return [existingLog()];
-  const installed = PROBE_HOSTS.map((host) => join(findFolders(host).captures, LOG_NAME));
-  const found = [...installed, findLog()].filter((path) => statOf(path));
+  const installed = PROBE_HOSTS.map(findFolders)
+    .map((folders) => readInstallation(folders)?.log ?? join(folders.captures, LOG_NAME));
+  const found = unique([...installed, findLog()]).filter((path) => statOf(path));
   const used = found.filter((path) => statOf(path)?.size);
   return used.length > 0 ? used : [found[0] ?? existingLog()];
 }
