@@ -167,7 +167,7 @@ Deno.test("lab schema, on the real host", async (t) => {
   });
 });
 
-Deno.test("findBundle follows shims and wrappers to the program", async () => {
+Deno.test("findBundle follows shims and wrappers to the program", () => {
   const scope = "node_modules/@anthropic-ai";
   const manifest = (version, name = "") => ({ name: `@anthropic-ai/claude-code${name}`, version });
   const program = "x".repeat(300_000);
@@ -186,21 +186,21 @@ Deno.test("findBundle follows shims and wrappers to the program", async () => {
     "bare/bin/claude.exe": "echo stub",
     "versions/2.1.2": program,
   });
-  const find = async (name) => {
-    const { path, version } = await findBundle(join(place.work, name));
+  const find = (name) => {
+    const { path, version } = findBundle(join(place.work, name));
     return [path.slice(place.work.length + 1), version];
   };
   for (const name of ["claude.cmd", "bin/pnpm", "bin/claude", `${scope}/claude-code`]) {
-    assert.deepEqual(await find(name), [`${scope}/claude-code/cli.js`, "2.0.1"], name);
+    assert.deepEqual(find(name), [`${scope}/claude-code/cli.js`, "2.0.1"], name);
   }
-  assert.deepEqual(await find("global/bin/claude.exe"), [
+  assert.deepEqual(find("global/bin/claude.exe"), [
     `global/${scope}/claude-code-win32-x64/claude.exe`,
     "2.1.1",
   ]);
   Deno.symlinkSync("versions/2.1.2", join(place.work, "native"));
-  assert.deepEqual(await find("native"), ["versions/2.1.2", "2.1.2"]);
-  assert.deepEqual(await find("loop/claude"), ["loop/claude", undefined]);
-  await assert.rejects(find("bare/bin/claude.exe"), /has only the launcher/);
+  assert.deepEqual(find("native"), ["versions/2.1.2", "2.1.2"]);
+  assert.deepEqual(find("loop/claude"), ["loop/claude", undefined]);
+  assert.throws(() => find("bare/bin/claude.exe"), /has only the launcher/);
 });
 
 Deno.test("an old release does not get spellings that came later", () => {

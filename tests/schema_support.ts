@@ -65,7 +65,7 @@ export function judge(version) {
 const TEXTS = ["Word", "word", "/word", "./word", "custom:word", "a".repeat(40), "a".repeat(64)];
 const STRANGERS = [null, true, false, 7, -1, 1.5, "", "Word", "true", "7", [], ["Word"], [7], {}];
 const branchesOf = (node) => node.anyOf ?? node.oneOf;
-const keyOf = (node) => node.propertyNames?.enum?.[0] ?? "word";
+const keyOf = (node) => node.propertyNames?.enum?.[0] ?? "Word";
 
 function sample(node, url) {
   if (branchesOf(node)) return sample(branchesOf(node)[0], url);

@@ -65,10 +65,22 @@ export async function hearHost(path: string, signal?: AbortSignal): Promise<Stat
   }
   const ended = child.ended.then(() => undefined);
   const statement = await within(Promise.race([stated.promise, ended]), TIME_LIMIT_MS, signal);
-  if (statement && statement !== TIMED_OUT) return statement;
+  if (statement && statement !== TIMED_OUT) {
+    kill(child);
+    return statement;
+  }
   if (heard) throw refuse("this release does not state it");
   if (statement === TIMED_OUT) throw refuse(`it sent no request in ${seconds(TIME_LIMIT_MS)}`);
   const { signal: killer, code } = child.status ?? {};
   const how = killer ? `was killed by ${killer}` : `exited ${code}`;
   throw refuse(`it ${how} without a request\n${tail(child.stderr || child.stdout, 3, 400)}`.trim());
+}
+
+/** An orderly exit takes a quarter of the whole time, and saves only what is thrown away. */
+function kill(child: Child): void {
+  try {
+    if (!child.status) Deno.kill(child.pid, "SIGKILL");
+  } catch {
+    // It ended just now.
+  }
 }

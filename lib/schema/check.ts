@@ -1,11 +1,16 @@
 import { basename, dirname, resolve } from "../deps/path.ts";
 import { asArray, asObject, type JsonObject, type JsonPath } from "../base/json.ts";
 import type { Position } from "../base/jsonc_file.ts";
-import { isNewer } from "./corrections.ts";
-import { GUARD_EVENTS, repeatedVariables, strayGuards } from "./cross_checks.ts";
+import {
+  GUARD_EVENTS,
+  misnamedMarketplaces,
+  repeatedVariables,
+  strayGuards,
+} from "./cross_checks.ts";
 import { idleKeys } from "./idle_keys.ts";
 import { type Scope, versionOfSchema } from "./schemas.ts";
 import type { SettingsFile } from "./settings_file.ts";
+import { isNewer } from "./versions.ts";
 import { validator, type Violation } from "./violations.ts";
 
 /** What an error costs: all of the file for certain, all of it as a rule, or only one entry. */
@@ -42,7 +47,13 @@ export function checker(schema: JsonObject, scope: Scope): (file: SettingsFile) 
     };
     if (value !== undefined) {
       const strays = newer ? strayGuards(value, schema) : [];
-      for (const error of [...validate(value), ...repeatedVariables(value)]) {
+      for (
+        const error of [
+          ...validate(value),
+          ...repeatedVariables(value),
+          ...misnamedMarketplaces(value),
+        ]
+      ) {
         const managed = scope === "managed" && error.path.length > 0;
         add(error, managed || isSkippedAlone(error.path, schema, newer) ? "entry" : "file");
       }

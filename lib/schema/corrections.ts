@@ -1,14 +1,12 @@
 // Where the host's loader differs from the schema that it defines. Each entry comes from giving
 // generated settings to the real host (tests/schema_differential_test.ts).
-import { asArray, asObject, isObject, type JsonObject } from "../base/json.ts";
+import { asArray, asObject, asObjects, type JsonObject } from "../base/json.ts";
 import { allNodes, branchesOf, nodesAt, tagOf } from "./nodes.ts";
-
-/** The newest release known to lack the newer spellings and rules. Later ones get them. */
-const OLD = "2.1.150";
+import { isNewer } from "./versions.ts";
 
 interface Correction {
   paths: readonly string[];
-  /** Whether only releases after `OLD` behave so. */
+  /** Whether old releases lack it. */
   newer?: boolean;
   apply(node: JsonObject): void;
 }
@@ -97,15 +95,14 @@ const CORRECTIONS: readonly Correction[] = [
   },
 ];
 
-/** Without a version, the release is taken to be a recent one. */
-export function isNewer(version: string | undefined): boolean {
-  return !version || version.localeCompare(OLD, "en", { numeric: true }) > 0;
-}
-
 /** A copy of `defined` that accepts what the host loads. */
 export function correct(defined: JsonObject, version: string | undefined): JsonObject {
   // Unlike structuredClone, this gives each use of a shared node a copy of its own.
-  const schema: JsonObject = JSON.parse(JSON.stringify(defined), (_, value) => withoutNever(value));
+  const schema: JsonObject = JSON.parse(JSON.stringify(defined));
+  for (const node of allNodes(schema)) {
+    dropNever(node);
+    dropNever(asObject(node.propertyNames));
+  }
   // Zod can print every object as closed, although it only strips the keys that it does not know.
   const allClosed = nodesAt(schema, "statusLine")[0]?.additionalProperties === false;
   for (const node of allClosed ? allNodes(schema) : [schema]) {
@@ -119,12 +116,12 @@ export function correct(defined: JsonObject, version: string | undefined): JsonO
 }
 
 /** Zod prints `undefined` in a union as a branch that nothing matches. */
-function withoutNever(value: unknown): unknown {
-  if (!isObject(value) || !Array.isArray(value.anyOf)) return value;
-  const { anyOf, ...own } = value;
-  const real = anyOf.filter((branch) => JSON.stringify(branch) !== '{"not":{}}');
-  if (real.length === anyOf.length || real.length === 0) return value;
-  return real.length === 1 ? { ...real[0], ...own } : { ...own, anyOf: real };
+function dropNever(node: JsonObject): void {
+  const branches = asObjects(node.anyOf);
+  const real = branches.filter(({ not }) => JSON.stringify(not) !== "{}");
+  if (real.length === branches.length || real.length === 0) return;
+  delete node.anyOf;
+  Object.assign(node, real.length === 1 ? { ...real[0], ...node } : { anyOf: real });
 }
 
 function accept(...extra: JsonObject[]): Correction["apply"] {

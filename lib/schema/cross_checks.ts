@@ -1,4 +1,4 @@
-// What makes the host drop a file, but depends on more than one place, which a schema cannot say.
+// Rules of the host that tie two places together, which a schema cannot state.
 import { asArray, asObject, type JsonObject, type JsonPath, valueAt } from "../base/json.ts";
 import type { Violation } from "./violations.ts";
 
@@ -37,4 +37,16 @@ export function repeatedVariables(settings: unknown): Violation[] {
       return first === key ? [] : [{ path: [...list, index, key], message }];
     });
   });
+}
+
+/** A marketplace that is written out in settings must be named after its key. */
+export function misnamedMarketplaces(settings: unknown): Violation[] {
+  return ["extraKnownMarketplaces", "additionalMarketplaces"].flatMap((list) =>
+    Object.entries(asObject(asObject(settings)[list])).flatMap(([key, entry]) => {
+      const { source, name } = asObject(asObject(entry).source);
+      if (source !== "settings" || typeof name !== "string" || name === key) return [];
+      const message = "Give the marketplace the same name as its key";
+      return [{ path: [list, key, "source", "name"], message }];
+    })
+  );
 }

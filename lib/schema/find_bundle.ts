@@ -1,14 +1,15 @@
 // From what is on PATH, or what the user names, to the file that holds Claude Code. Starts nothing.
 import { basename, dirname, isAbsolute, join } from "../deps/path.ts";
-import { isFile, namesIn, statOf, textOf } from "../base/files.ts";
+import { cacheFolder } from "../base/cache_folder.ts";
+import { isDirectory, isFile, namesIn, statOf, textOf } from "../base/files.ts";
 import { asObject, asString, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { findProgram } from "../sandbox/find_program.ts";
+import { compareVersions, VERSION_FORM } from "./versions.ts";
 
 /** Launchers have a few kilobytes, and bundles more than ten megabytes. */
 const MAX_LAUNCHER_BYTES = 256 * 1024;
 const PACKAGE = "@anthropic-ai/claude-code";
-export const VERSION_FORM = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 
 export interface Bundle {
   /** Without links. */
@@ -20,8 +21,8 @@ export interface Bundle {
 }
 
 /** Without `given`: the Claude Code on PATH, or else the newest in lab's cache. */
-export async function findBundle(given?: string): Promise<Bundle> {
-  const start = given ?? findProgram("claude") ?? await newestCached();
+export function findBundle(given?: string): Bundle {
+  const start = given ?? findProgram("claude") ?? newestCached();
   let real: string;
   try {
     real = Deno.realPathSync(start);
@@ -43,14 +44,12 @@ export async function findBundle(given?: string): Promise<Bundle> {
   );
 }
 
-async function newestCached(): Promise<string> {
-  // The table of hosts is slow to load, and only this case needs it.
-  const [{ cachedPrograms }, { parseHost }] = await Promise.all([
-    import("../hosts/locate.ts"),
-    import("../hosts/table.ts"),
-  ]);
-  const [newest] = cachedPrograms(parseHost("claude").host);
-  if (newest) return newest.path;
+/** Looks in the cache itself, because the table of hosts is slow to load. */
+function newestCached(): string {
+  const folder = join(cacheFolder(), "hosts", "claude");
+  const newest = namesIn(folder).filter((name) => VERSION_FORM.test(name)).sort(compareVersions)
+    .map((version) => join(folder, version, "node_modules", PACKAGE)).findLast(isDirectory);
+  if (newest) return newest;
   throw new LabError(
     `Cannot find "claude" on PATH or in lab's cache`,
     "Give --bundle FILE, or run: lab hosts install claude",

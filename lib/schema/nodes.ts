@@ -35,11 +35,11 @@ export function nodesAt(root: JsonObject, path: string): JsonObject[] {
 
 /** A node and all below it. */
 export function allNodes(node: JsonObject): JsonObject[] {
-  const below = [
-    ...Object.values(asObject(node.properties)),
-    ...asObjects(node.anyOf ?? node.oneOf),
-    node.items,
-    node.additionalProperties,
-  ];
-  return [node, ...below.filter(isObject).flatMap(allNodes)];
+  const nodes = [node];
+  // An array visits what is pushed to it while it is being iterated.
+  for (const { properties, anyOf, oneOf, items, additionalProperties } of nodes) {
+    const below = [...Object.values(asObject(properties)), ...asObjects(anyOf ?? oneOf)];
+    nodes.push(...[...below, items, additionalProperties].filter(isObject));
+  }
+  return nodes;
 }

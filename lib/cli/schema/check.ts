@@ -75,7 +75,7 @@ async function chooseSchemas(
     throw new LabError("Cannot use both --schema and --bundle", "Give one of them");
   }
   if (written !== undefined) return (scope) => readSchema(written, scope);
-  const { schema, version } = await extract(await findBundle(args.value("bundle")), { signal });
+  const { schema, version } = await extract(findBundle(args.value("bundle")), { signal });
   const schemas = buildSchemas(schema, version);
   return (scope) => schemas[scope];
 }

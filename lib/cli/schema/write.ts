@@ -3,9 +3,10 @@ import { LabError } from "../../base/lab_error.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { count } from "../../base/text.ts";
 import { extract, type Method } from "../../schema/extract.ts";
-import { findBundle, VERSION_FORM } from "../../schema/find_bundle.ts";
+import { findBundle } from "../../schema/find_bundle.ts";
 import { propertiesOf } from "../../schema/nodes.ts";
 import { buildSchemas, MANAGED_ONLY, writeSchemas } from "../../schema/schemas.ts";
+import { VERSION_FORM } from "../../schema/versions.ts";
 import type { Arguments, Command } from "../command.ts";
 import { print, printable, printJson, printWarning } from "../terminal.ts";
 
@@ -39,7 +40,7 @@ export const command: Command = {
   ],
   async run(args: Arguments, signal: AbortSignal): Promise<number> {
     const { out, label, method } = readFlags(args);
-    const bundle = await findBundle(args.value("bundle"));
+    const bundle = findBundle(args.value("bundle"));
     const found = await extract(bundle, { method, signal });
     const version = label ?? found.version;
     const schemas = buildSchemas(found.schema, found.version ?? label, version);
