@@ -39,6 +39,7 @@ export type { Fact, Facts, Finding } from "./lib/hosts/part.ts";
 export type { PlayedStep } from "./lib/model/player.ts";
 export type { Step, StepExpectation, ToolStep, Turn, TurnExpectation } from "./lib/model/script.ts";
 export type { ModelRequest } from "./lib/model/scripted_model.ts";
+export { fire, type FireOptions, type FireReport, typicalPayload } from "./lib/run/fire.ts";
 export { assertRun, run, type RunOptions } from "./lib/run/run.ts";
 export { readScenario, type Scenario } from "./lib/run/scenario.ts";
 export type { SizedPart, Sizing } from "./lib/sizing/size_request.ts";
