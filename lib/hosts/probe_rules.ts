@@ -2,7 +2,7 @@
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { LabError } from "../base/lab_error.ts";
 import { tail } from "../base/text.ts";
-import type { Translator } from "../model/player.ts";
+import type { PlayedStep, Translator } from "../model/player.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Environment } from "./by_hand.ts";
 import type { ProbeHost } from "./event_families.ts";
@@ -65,6 +65,7 @@ export interface TurnResult {
   stderr: string;
   timedOut: boolean;
   session?: string;
+  /** Of the whole session so far. */
   costUsd?: number;
   /** Why the host did not finish the turn. */
   failure?: string;
@@ -75,8 +76,10 @@ export interface ProbeRules {
   title: string;
   /** Whether these rules have been run against the live host. */
   verified: boolean;
-  /** Whether the host loads a plugin's commands, resumes a session, and takes a limit on cost. */
+  /** Whether it loads a plugin's commands, and what lab can ask of it in a capture. */
   can: { commands: boolean; resume: boolean; limitCost: boolean; changeUpstream: boolean };
+  /** Names that the host picks up from the folders above a project. */
+  readsFromParents: readonly string[];
   locate(version: string | undefined, signal?: AbortSignal): Promise<ProbeProgram>;
   /** The variables, besides HOME, that keep the host in `home`. */
   environment(home: string): Environment;
@@ -99,6 +102,8 @@ export interface ProbeRules {
   /** Absent if the host cannot be pointed at the scripted model. */
   scripted?: {
     translator(site: Site, installedDir: string): Promise<Translator>;
+    /** Marks the steps that failed, where the wire does not show it. */
+    settle?(steps: readonly PlayedStep[]): void;
     /** The request headers by which the host tells its agents apart. */
     agentHeaders: readonly string[];
   };

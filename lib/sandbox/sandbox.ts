@@ -168,7 +168,8 @@ function makeRoot(avoid: readonly string[]): string {
   );
 }
 
-function findAbove(dir: string, names: readonly string[]): string | undefined {
+/** The first of `names` that exists in `dir` or a folder above it. */
+export function findAbove(dir: string, names: readonly string[]): string | undefined {
   const found = names.map((name) => join(dir, name)).find((path) => statOf(path));
   return found ?? (dirname(dir) === dir ? undefined : findAbove(dirname(dir), names));
 }

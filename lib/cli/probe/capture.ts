@@ -36,7 +36,10 @@ export const command: Command = {
   flags: {
     "scripted-model": { help: "Play the scenario's steps offline, with no sign-in and no cost" },
     "prompt": { value: "TEXT", help: "One prompt, in place of the default scenario" },
-    "scenario": { value: "FILE", help: `A file of turns, or the built-in "orchestration"` },
+    "scenario": {
+      value: "FILE",
+      help: `A file of turns, or a built-in one: orchestration, events`,
+    },
     "timeout": {
       value: "SECONDS",
       help: `The limit for all turns (default ${DEFAULT_TIMEOUT_MS / 1000})`,

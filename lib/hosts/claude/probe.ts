@@ -1,5 +1,5 @@
 import { dirname, join } from "../../deps/path.ts";
-import { writeWhole } from "../../base/files.ts";
+import { textOf, writeWhole } from "../../base/files.ts";
 import {
   asNumber,
   asObject,
@@ -31,6 +31,7 @@ import { claude } from "./mod.ts";
 import { mcpToolName } from "./tools.ts";
 
 const MARKET = "lab-probe";
+const WATCHED_FILE = "README.md";
 const ALLOWED_TOOLS = ["Bash", "Read", "Write", "Edit", "Skill", "Agent"];
 
 export const claudeProbe: ProbeRules = {
@@ -38,6 +39,7 @@ export const claudeProbe: ProbeRules = {
   title: claude.title,
   verified: true,
   can: { commands: true, resume: true, limitCost: true, changeUpstream: true },
+  readsFromParents: claude.readsFromParents,
   locate: (version, signal) => locateHost({ host: claude, version }, signal),
   environment: (home) => ({
     CLAUDE_CONFIG_DIR: configOf(home),
@@ -60,6 +62,7 @@ export const claudeProbe: ProbeRules = {
     const { sandbox, name, source } = site;
     const config = configOf(sandbox.home);
     await configure({ config, project: sandbox.project });
+    await watchFiles(config);
     const market = dirname(source);
     await writeWhole(
       join(market, ".claude-plugin", "marketplace.json"),
@@ -94,6 +97,18 @@ export const claudeProbe: ProbeRules = {
 
 function configOf(home: string): string {
   return join(home, ".claude");
+}
+
+/** 2.1.358 starts its watcher, and so tells plugins of these events, only if settings hook them. */
+async function watchFiles(config: string): Promise<void> {
+  const file = join(config, "settings.json");
+  const settings = asObject(tryParseJson(textOf(file) ?? ""));
+  const hooks = [{ type: "command", command: "true" }];
+  const watching = { FileChanged: [{ matcher: WATCHED_FILE, hooks }], CwdChanged: [{ hooks }] };
+  await writeWhole(
+    file,
+    JSON.stringify({ ...settings, hooks: { ...watching, ...asObject(settings.hooks) } }, null, 2),
+  );
 }
 
 async function findSignIn(

@@ -28,6 +28,7 @@ import { listHooks, trustOf, withInstaller } from "./install_plugins.ts";
 import { detailsOf } from "./loaded.ts";
 import { expiryOf, ownLoginFile } from "./login.ts";
 import { codex } from "./mod.ts";
+import { settleSteps } from "./settle_steps.ts";
 import { mcpToolName } from "./tools.ts";
 
 const MARKET = "lab-probe";
@@ -39,6 +40,7 @@ export const codexProbe: ProbeRules = {
   title: codex.title,
   verified: true,
   can: { commands: false, resume: true, limitCost: false, changeUpstream: true },
+  readsFromParents: codex.readsFromParents,
   locate: (version, signal) => locateHost({ host: codex, version }, signal),
   environment: (home) => ({ CODEX_HOME: configOf(home) }),
   layout: (plugin) => ({
@@ -72,7 +74,11 @@ export const codexProbe: ProbeRules = {
     );
   },
   playTurn,
-  scripted: { translator, agentHeaders: ["session-id", "thread-id", "x-codex-parent-thread-id"] },
+  scripted: {
+    translator,
+    settle: (steps) => settleSteps(steps, []),
+    agentHeaders: ["session-id", "thread-id", "x-codex-parent-thread-id"],
+  },
 };
 
 function configOf(home: string): string {
@@ -113,6 +119,10 @@ async function install(site: Site, plugin: ProbePlugin): Promise<string> {
   const trust = async (host: AppServer): Promise<void> => {
     const settings: JsonObject = {
       ...CONTAINED,
+      analytics: { enabled: false },
+      // The account's own plugins and apps would take part in the session.
+      "features.apps": false,
+      "features.remote_plugin": false,
       "hooks.state": trustOf(await listHooks(host, stage)),
       projects: { [sandbox.project]: { trust_level: "trusted" } },
       plugins: { [id]: { enabled: true, mcp_servers: Object.fromEntries(approved) } },

@@ -25,6 +25,7 @@ export const cursorProbe: ProbeRules = {
   title: "Cursor",
   verified: false,
   can: { commands: true, resume: false, limitCost: false, changeUpstream: false },
+  readsFromParents: [],
   locate: (_version, signal) => locate(signal),
   environment: () => ({}),
   layout: ({ manifest, events, hookCommand, servers }) => ({

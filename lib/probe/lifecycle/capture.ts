@@ -97,7 +97,7 @@ export async function captureProbe(given: ProbeChoice, options: CaptureOptions):
     redact,
   );
   signal?.throwIfAborted();
-  scripted?.problems().map(redact).forEach(warn);
+  for (const problem of scripted?.problems() ?? []) warn(redact(problem));
 
   const amount = (wanted: string): number => records.filter(({ kind }) => kind === wanted).length;
   const counts = { hook: amount("hook"), mcp: amount("mcp") };
@@ -196,11 +196,12 @@ async function playTurns(
     played.results.push(result);
     played.session = result.session ?? played.session;
     if (!scripted && result.costUsd !== undefined) {
-      played.costUsd = (played.costUsd ?? 0) + result.costUsd;
+      played.costUsd = result.costUsd;
     }
     if (site.signal?.aborted) break;
     if (result.timedOut) return fail(`it timed out after ${seconds(timeoutMs)} (--timeout)`);
-    if (result.failure && !interruption.signal.aborted) return fail(result.failure);
+    const meant = scripted && steps?.some((step) => "error" in step || "interrupt" in step);
+    if (result.failure && !meant) return fail(result.failure);
   }
   return played;
 }

@@ -5,6 +5,7 @@ import { tail } from "../../base/text.ts";
 import type { Launch } from "../../hosts/host.ts";
 import type { ProbeProgram, Site } from "../../hosts/probe_rules.ts";
 import type { ProbeChoice } from "../../hosts/probe_table.ts";
+import { findAbove } from "../../sandbox/sandbox.ts";
 import { lastingSelfCommand, type SelfCommand } from "../../sandbox/self.ts";
 import { LOG_NAME } from "../log.ts";
 import { holdFolders, type ProbeFolders } from "./folders.ts";
@@ -39,6 +40,9 @@ export async function installProbe(
   const program = rules.desktop ? undefined : await rules.locate(version, signal);
   using held = holdFolders(rules.id);
   const { root, home, workspace, captures } = held;
+  // The project's own repository hides any other.
+  const above = findAbove(root, rules.readsFromParents.filter((name) => name !== ".git"));
+  if (above) warn(`${rules.title} may read "${above}". Choose another HOST_TEST_ROOT`);
   const log = requestedLog() ?? join(captures, LOG_NAME);
   const installation = await installPlugin(choice, held, { log, program, signal });
   const source = await copySignIn(rules, home, { wanted: auth, warn, signal });

@@ -54,12 +54,15 @@ export async function startScripted(
           .filter(({ unplayable }) => !unplayable)
           .map(({ id, step }) => ({ id, step: describeStep(step) })),
       })),
-    problems: () =>
-      played.filter(({ result, step }) => result?.isError && !step.expect?.failed).map((
-        { turn, step, result },
-      ) =>
-        `In turn ${turn + 1}, ${describeStep(step)} failed: ${excerpt(result?.text ?? "", 200)}`
-      ),
+    problems(): string[] {
+      const steps = structuredClone(played);
+      rules.settle?.(steps);
+      return steps.flatMap(({ turn, step, result }) =>
+        result?.isError && !step.expect?.failed
+          ? `In turn ${turn + 1}, ${describeStep(step)} failed: ${excerpt(result.text, 200)}`
+          : []
+      );
+    },
     [Symbol.asyncDispose]: () => model[Symbol.asyncDispose](),
   };
 }

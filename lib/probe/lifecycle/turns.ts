@@ -1,5 +1,6 @@
 // Which turns a capture plays.
 import defaultText from "../../../probes/scenarios/default.json" with { type: "text" };
+import eventsText from "../../../probes/scenarios/events.json" with { type: "text" };
 import orchestrationText from "../../../probes/scenarios/orchestration.json" with { type: "text" };
 import { isFile } from "../../base/files.ts";
 import { LabError } from "../../base/lab_error.ts";
@@ -9,7 +10,10 @@ import type { Turn } from "../../model/script.ts";
 import { checkScenario, readScenario, type Scenario } from "../../run/scenario.ts";
 
 /** The scenarios in probes/scenarios, which `--scenario` takes by name. */
-const BUILT_IN = new Map([["default", defaultText], ["orchestration", orchestrationText]]);
+export const SCENARIOS: ReadonlyMap<string, string> = new Map([["default", defaultText], [
+  "orchestration",
+  orchestrationText,
+], ["events", eventsText]]);
 
 export interface TurnChoice {
   prompt?: string;
@@ -63,6 +67,6 @@ export function chooseTurns(rules: ProbeRules, { prompt, scenario, scripted }: T
 }
 
 function load(name: string | undefined): Scenario {
-  const text = name !== undefined && isFile(name) ? undefined : BUILT_IN.get(name ?? "default");
+  const text = name !== undefined && isFile(name) ? undefined : SCENARIOS.get(name ?? "default");
   return text ? checkScenario(JSON.parse(text)) : readScenario(name ?? "");
 }

@@ -1,0 +1,90 @@
+// The probing plugin as plain data, for a page that lists it and replays its receipts.
+import claudeReceipts from "../../../probes/receipts/claude.json" with { type: "text" };
+import codexReceipts from "../../../probes/receipts/codex.json" with { type: "text" };
+import { asString, type JsonObject } from "../../base/json.ts";
+import { unique } from "../../base/text.ts";
+import { FAMILIES, OTHER_EVENTS, PROBE_HOSTS, type ProbeHost } from "../../hosts/event_families.ts";
+import { readMarkdown } from "../../hosts/frontmatter.ts";
+import { PROBE_RULES } from "../../hosts/probe_table.ts";
+import { PROBE_SERVERS, type ProbeServer } from "../mcp/tools.ts";
+import { COMMANDS, MANIFEST, SKILLS } from "./plugin.ts";
+
+export interface EventDescription {
+  /** The family, or the native name of an event that has none. */
+  name: string;
+  family: boolean;
+  /** The hosts that have it. A `receipt` is a payload that the host really sent. */
+  hosts: Partial<Record<ProbeHost, { native: string; receipt?: JsonObject }>>;
+}
+
+export interface PromptDescription {
+  name: string;
+  description: string;
+  /** The whole file. */
+  text: string;
+  hosts: ProbeHost[];
+}
+
+export interface ProbeDescription {
+  name: string;
+  version: string;
+  description: string;
+  /** `receiptsFrom` is the version of the host that sent the receipts. */
+  hosts: { id: ProbeHost; title: string; verified: boolean; receiptsFrom?: string }[];
+  events: EventDescription[];
+  /** Every host starts both. */
+  servers: (ProbeServer & { name: string })[];
+  skills: PromptDescription[];
+  commands: PromptDescription[];
+}
+
+/** A file in probes/receipts. Paths in its payloads start with /probe. */
+interface Receipts {
+  host: ProbeHost;
+  hostVersion: string;
+  payloads: Record<string, JsonObject>;
+}
+
+export function describeProbe(): ProbeDescription {
+  const all: Receipts[] = [claudeReceipts, codexReceipts].map((text) => JSON.parse(text));
+  const receiptsOf = (id: ProbeHost): Receipts | undefined => all.find(({ host }) => host === id);
+  const event = (
+    name: string,
+    nativeOn: (host: ProbeHost) => string | undefined,
+  ): EventDescription => ({
+    name,
+    family: Object.hasOwn(FAMILIES, name),
+    hosts: Object.fromEntries(PROBE_HOSTS.flatMap((host) => {
+      const native = nativeOn(host);
+      return native ? [[host, { native, receipt: receiptsOf(host)?.payloads[native] }]] : [];
+    })),
+  });
+  return {
+    name: MANIFEST.name,
+    version: MANIFEST.version,
+    description: asString(MANIFEST.description),
+    hosts: PROBE_RULES.map(({ id, title, verified }) => ({
+      id,
+      title,
+      verified,
+      receiptsFrom: receiptsOf(id)?.hostVersion,
+    })),
+    events: [
+      ...Object.entries(FAMILIES).map(([name, natives]) => event(name, (host) => natives[host])),
+      ...unique(Object.values(OTHER_EVENTS).flat())
+        .map((name) => event(name, (host) => OTHER_EVENTS[host].find((own) => own === name))),
+    ],
+    servers: Object.entries(PROBE_SERVERS).map(([name, server]) => ({ name, ...server })),
+    skills: prompts(SKILLS, [...PROBE_HOSTS]),
+    commands: prompts(COMMANDS, PROBE_RULES.filter(({ can }) => can.commands).map(({ id }) => id)),
+  };
+}
+
+function prompts(texts: Readonly<Record<string, string>>, hosts: ProbeHost[]): PromptDescription[] {
+  return Object.entries(texts).map(([name, text]) => ({
+    name,
+    description: asString(readMarkdown(text).fields.description),
+    text,
+    hosts,
+  }));
+}
