@@ -28,8 +28,8 @@ export function buildSchemas(
   version: string | undefined,
   label: string | undefined = version,
 ): Schemas {
+  const { $schema: _, title: _title, ...rest } = correct(defined, version);
   const build = (what: string): JsonObject => {
-    const { $schema: _, title: _title, ...rest } = correct(defined, version);
     return {
       $schema: "https://json-schema.org/draft/2020-12/schema",
       title: ["Claude Code", label, what].filter(Boolean).join(" "),
@@ -37,7 +37,7 @@ export function buildSchemas(
       ...rest,
     };
   };
-  const user = build("settings");
+  const user = structuredClone(build("settings"));
   for (const [key, node] of allNodes(user).flatMap(propertiesOf)) {
     if (!isManagedOnly(key, asString(node.description))) continue;
     node.description = `${NO_EFFECT} ${node.description}`;
