@@ -156,6 +156,23 @@ Deno.test("shards split the work, and together they are all of it", async () => 
   ]);
 });
 
+Deno.test("nothing that a manifest declares is passed over in silence", async () => {
+  const tools = { "s.mjs": server(), ".mcp.json": { mcpServers: { s: launch("s.mjs") } } };
+  using box = scratch(manifest({
+    a: [plugin(tools, { name: "a" }), { expectTools: ["wipes"] }],
+    b: [plugin(SKILL, { name: "b" }), { setupMarker: "up" }],
+  }, { configs: [{ name: "one", plugins: ["a"] }] }));
+  (await runSuites(box, [])).expectFailures({ "plugin:tools a": /Did you mean "wipe"/ });
+  (await runSuites(box, ["--tier", "all", "--only", "runtime.lifecycle-setup"]))
+    .expectFailures({ "runtime.lifecycle-setup b": /never printed "up"/ });
+  assert.match((await box.lab(["test", "--shard", "2/2"])).stderr, /Shard 2\/2 has nothing to run/);
+
+  using home = scratch(manifest({ a: [plugin(SKILL), { env: { HOME: "/x" } }] }));
+  const { code, stdout, stderr } = await home.lab(["validate"]);
+  assert.notEqual(code, 0);
+  assert.match(stdout + stderr, /lab.config.json:1:\d+.*Cannot set HOME/);
+});
+
 Deno.test("ordersOf() gives every order of four, and of more each pair both ways", () => {
   assert.equal(new Set(ordersOf([1, 2, 3, 4]).map(String)).size, 24);
   const items = [1, 2, 3, 4, 5, 6, 7];

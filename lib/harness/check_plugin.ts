@@ -24,6 +24,7 @@ export const PLUGIN_CHECKS = {
   network: { suite: "plugin", id: "plugin:network", label: "network" },
   processes: { suite: "plugin", id: "plugin:processes", label: "processes" },
   budget: { suite: "plugin", id: "plugin:budget", label: "token budget" },
+  tools: { suite: "plugin", id: "plugin:tools", label: "expected tools" },
 } as const;
 
 /** Judges all that was observed. It starts nothing. */

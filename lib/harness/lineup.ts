@@ -25,6 +25,8 @@ import {
 export interface LineupOptions extends Conditions {
   /** Each `HOST` or `HOST@VERSION`. By default, the hosts that each plugin is made for. */
   hosts?: readonly string[];
+  /** Turns failures with these ids or suites into warnings. */
+  waive?: readonly string[];
   onProgress?: (activity: string) => void;
 }
 
@@ -37,7 +39,7 @@ export interface Lineup {
   programs: HostProgram[];
   /** The hosts that lab cannot start. */
   replayed: ReplayedHost[];
-  conditions: Conditions;
+  conditions: LineupOptions;
   /** What `__REPORTS__` stands for. */
   reportsDir: string;
 }
@@ -76,7 +78,7 @@ export async function lineUpFolders(
     });
   }
   const names = plugins.map(({ spec }) => spec.name);
-  const configs = [{ name: "default", plugins: names, options: {}, settings: {} }];
+  const configs = [plainConfig("default", names)];
   return await complete({ plugins, configs }, plugins.flatMap(({ hosts }) => hosts), options);
 }
 
@@ -90,12 +92,12 @@ export async function lineUpManifest(
   const { buildPlugin } = await import("../manifest/build_plugin.ts");
   const manifest = readManifest(path);
   const every = everyConfig && config === undefined;
-  const configs = every ? manifest.configs : [configNamed(manifest, config)];
+  const configs = every ? coveringConfigs(manifest) : [configNamed(manifest, config)];
   const asked = askedHosts(options).map((name) => hostNamed(name).id);
   const wanted = (id: string): boolean => asked.length === 0 || asked.includes(id);
   const plugins: BuiltPlugin[] = [];
   for (const spec of manifest.plugins) {
-    const used = every || configs.some((config) => config.plugins.includes(spec.name));
+    const used = configs.some((config) => config.plugins.includes(spec.name));
     if (!used || spec.hosts?.some(wanted) === false) continue;
     const built = await buildPlugin(manifest, spec, options);
     if (built.hosts.some(wanted)) plugins.push({ ...built, hosts: built.hosts.filter(wanted) });
@@ -115,6 +117,16 @@ export async function lineUpManifest(
   );
   const secrets = [...options.secrets ?? [], ...used];
   return await complete({ manifest, plugins, configs }, hosts, { ...options, secrets });
+}
+
+/** The manifest's configurations, and one for each plugin that none of them loads. */
+function coveringConfigs({ configs, plugins }: Manifest): ManifestConfig[] {
+  const left = plugins.filter(({ name }) => !configs.some(({ plugins }) => plugins.includes(name)));
+  return [...configs, ...left.map(({ name }) => plainConfig(`${name} alone`, [name]))];
+}
+
+function plainConfig(name: string, plugins: string[]): ManifestConfig {
+  return { name, plugins, options: {}, settings: {} };
 }
 
 function askedHosts({ hosts = [] }: LineupOptions): string[] {
@@ -187,7 +199,7 @@ export function replaysOf(
 
 function firstConfig(configs: readonly ManifestConfig[], { spec }: BuiltPlugin): ManifestConfig {
   return configs.find((config) => config.plugins.includes(spec.name)) ??
-    { name: "", plugins: [spec.name], options: {}, settings: {} };
+    plainConfig("", [spec.name]);
 }
 
 /** Each configuration on each host that it has plugins for. One with none runs on every host. */

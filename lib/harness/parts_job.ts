@@ -1,6 +1,6 @@
 // The fast tier: one plugin on one host, part by part.
 import { filesBelow } from "../base/files.ts";
-import { count, formatNumber, slug } from "../base/text.ts";
+import { count, formatNumber, quoteAll, slug } from "../base/text.ts";
 import { fail, numberRepeats, skip } from "../hosts/part.ts";
 import type { Scenario } from "../run/scenario.ts";
 import { costTable, type Size } from "../sizing/cost_table.ts";
@@ -11,9 +11,10 @@ import { claimsOf, type Job, type Outcome } from "./job.ts";
 import { type Group, type Lineup, setupOf } from "./lineup.ts";
 import type { Check } from "./result.ts";
 import { matches, selected, suiteOf } from "./selection.ts";
+import { findMissingTools } from "./suites/load_state.ts";
 import { findLeads, findProperty } from "./trace/find_leads.ts";
 
-const BUDGET = PLUGIN_CHECKS.budget;
+const { budget: BUDGET, tools: TOOLS } = PLUGIN_CHECKS;
 /** Where a plugin is code, its tools and hooks are known only once it has run. */
 const claimsDiscovered = claimsOf({ plugin: "tool:", tools: "tool:", hooks: "hook:" });
 
@@ -37,7 +38,8 @@ export function partsJob(
   )));
   const parts = plugin.parts.map((part) => ({ suite: suiteOf(part), id: part.id, part }));
   const whole = Object.values(PLUGIN_CHECKS).filter((check) =>
-    check !== BUDGET || spec.tokenBudget !== undefined
+    (check !== BUDGET || spec.tokenBudget !== undefined) &&
+    (check !== TOOLS || spec.expectTools.length > 0)
   );
   const validation = ["validate", "validate:tests"].map((id) => ({ suite: "validate", id }));
   const known = [...parts, ...scenarios, ...whole, ...validation];
@@ -78,6 +80,13 @@ export function partsJob(
     return {
       checks: [
         ...checks,
+        ...whole.includes(TOOLS) && rounds[0]
+          ? [{
+            ...TOOLS,
+            note: quoteAll(spec.expectTools),
+            findings: findMissingTools({ spec, inventory: plugin }, rounds[0]),
+          }]
+          : [],
         ...spec.tokenBudget === undefined ? [] : [checkBudget(spec.tokenBudget, cost)],
       ],
       cost,

@@ -49,8 +49,6 @@ export interface TestOptions extends LineupOptions {
   scenarios?: readonly (Scenario | string)[];
   /** Runs only the checks with these ids or suites. `*` stands for any text. */
   only?: readonly string[];
-  /** Turns failures with these ids or suites into warnings. */
-  waive?: readonly string[];
   /** How many jobs run side by side. By default, one. */
   jobs?: number;
   /** Runs one share of the jobs. `index` counts from 1. */
@@ -84,6 +82,9 @@ export async function testPlugins(
   try {
     jobs = (await planJobs(lineup, suites, scenarios, options))
       .filter((_, index) => !shard || index % shard.count === shard.index - 1);
+    if (shard && jobs.length === 0) {
+      onWarning?.(`Shard ${shard.index}/${shard.count} has nothing to run: there are fewer jobs`);
+    }
     outcomes = await runJobs(jobs, options);
     results = mapStrings(judge(jobs, outcomes, lineup, options), hide);
   } catch (error) {

@@ -7,6 +7,7 @@ import { LabError } from "../base/lab_error.ts";
 import { explainIssues, formatPath } from "../base/schema_issues.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { quoteAll } from "../base/text.ts";
+import { checkVariable } from "../run/check_variable.ts";
 import { scenarioSchema } from "../run/scenario.ts";
 import type { Problems } from "./problems.ts";
 import { expandPath, expandVariables } from "./variables.ts";
@@ -38,7 +39,10 @@ function checkPlugin(plugin: JsonObject, at: JsonPath, context: Context): void {
   each(plugin, at, "tests", (path, place) => fileAt(path, place, "tests module", context));
   each(plugin, at, "scenarios", (path, place) => checkScenario(path, place, context));
   for (const [name, value] of Object.entries(asObject(plugin.env))) {
-    attempt([...at, "env", name], context, () => expandVariables(String(value)));
+    attempt([...at, "env", name], context, () => {
+      checkVariable(name);
+      expandVariables(String(value));
+    });
   }
   const { tools } = asObject(plugin.capabilities);
   const expectsTools = asArray(plugin.expectTools).length > 0;

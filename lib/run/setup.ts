@@ -16,8 +16,8 @@ import type {
 import type { Inventory, PluginOption } from "../hosts/part.ts";
 import type { Endpoint } from "../model/relay.ts";
 import { copyPlugin } from "../sandbox/copy_plugin.ts";
-import { PROXY_VARIABLES } from "../sandbox/environment.ts";
 import { Sandbox, STAGE_FOLDER } from "../sandbox/sandbox.ts";
+import { checkVariable } from "./check_variable.ts";
 
 export const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -171,21 +171,6 @@ export async function openBench(
   } catch (error) {
     await sandbox[Symbol.asyncDispose]();
     throw error;
-  }
-}
-
-function checkVariable(name: string, host: PluginHost): void {
-  if (!/^[A-Za-z_]\w*$/.test(name)) {
-    throw new LabError("Cannot set a variable: its name is not valid", "Write NAME or NAME=VALUE");
-  }
-  if (PROXY_VARIABLES.includes(name) || name.toUpperCase() === "NO_PROXY") {
-    throw new LabError(`Cannot set ${name}: lab sets it`, "Pass --allow-network to use your own");
-  }
-  if (host.reservedVariables.test(name) || ["HOME", "TMPDIR", "LAB_SANDBOX"].includes(name)) {
-    throw new LabError(
-      `Cannot set ${name}: it would take ${host.title} out of the sandbox or off the scripted model`,
-      "Leave it out. If the plugin needs the value, have it read a variable of its own",
-    );
   }
 }
 

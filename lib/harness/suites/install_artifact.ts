@@ -8,7 +8,6 @@ import { type Job, pluginJob } from "../job.ts";
 import { type Group, type Lineup, setupOf } from "../lineup.ts";
 import type { Check } from "../result.ts";
 import { matches } from "../selection.ts";
-import type { TestOptions } from "../test_plugins.ts";
 import { findBroken, membersOf } from "./load_state.ts";
 
 const SUITE = "install-artifact";
@@ -53,7 +52,7 @@ export function artifactJob(lineup: Lineup, pair: Group): Job {
       selfChecks: false,
       onProgress,
     });
-    const waivers = [...built.spec.waive, ...(lineup.conditions as TestOptions).waive ?? []];
+    const waivers = [...built.spec.waive, ...lineup.conditions.waive ?? []];
     const failures = checkPlugin(observed, parts)
       .filter((result) => !waivers.some((pattern) => matches(pattern, result)))
       .flatMap(({ label, findings }) =>
