@@ -51,6 +51,8 @@ export async function hearHost(path: string, signal?: AbortSignal): Promise<Stat
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
       CLAUDE_CODE_MAX_RETRIES: "0",
+      // As --bare, which old releases would refuse: no hooks, no plugins and a shorter start.
+      CLAUDE_CODE_SIMPLE: "1",
     },
   });
   const refuse = (reason: string): LabError =>

@@ -100,8 +100,8 @@ export function correct(defined: JsonObject, version: string | undefined): JsonO
   // Unlike structuredClone, this gives each use of a shared node a copy of its own.
   const schema: JsonObject = JSON.parse(JSON.stringify(defined));
   for (const node of allNodes(schema)) {
-    dropNever(node);
-    dropNever(asObject(node.propertyNames));
+    if (node.anyOf) dropNever(node);
+    if (node.propertyNames) dropNever(asObject(node.propertyNames));
   }
   // Zod can print every object as closed, although it only strips the keys that it does not know.
   const allClosed = nodesAt(schema, "statusLine")[0]?.additionalProperties === false;

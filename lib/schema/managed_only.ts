@@ -23,7 +23,7 @@ const EXCEPTIONS = ["forceLoginOrgUUID"];
 
 export function isManagedOnly(key: string, description: string): boolean {
   if (EXCEPTIONS.includes(key) || !/managed|policy|admin/i.test(description)) return false;
-  return description.replace(/^@internal\s*/, "").split(/(?<=[.;])\s+/).some((sentence) => {
+  return description.replace(/^@internal\s*/, "").split(/[.;] /).some((sentence) => {
     const sources = READ_FROM.map((form) => form.exec(sentence)?.[1]).find(Boolean);
     if (sources) return MANAGED_SOURCE.test(sources) && !OTHER_SOURCE.test(sources);
     return RESTRICTIONS.some((form) => form.test(sentence));

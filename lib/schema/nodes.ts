@@ -34,12 +34,12 @@ export function nodesAt(root: JsonObject, path: string): JsonObject[] {
 }
 
 /** A node and all below it. */
-export function allNodes(node: JsonObject): JsonObject[] {
-  const nodes = [node];
-  // An array visits what is pushed to it while it is being iterated.
-  for (const { properties, anyOf, oneOf, items, additionalProperties } of nodes) {
-    const below = [...Object.values(asObject(properties)), ...asObjects(anyOf ?? oneOf)];
-    nodes.push(...[...below, items, additionalProperties].filter(isObject));
+export function allNodes(node: unknown, found: JsonObject[] = []): JsonObject[] {
+  if (!isObject(node)) return found;
+  found.push(node);
+  const { properties, anyOf = node.oneOf, items, additionalProperties } = node;
+  for (const group of [properties, anyOf]) {
+    if (group) Object.values(group).forEach((child) => allNodes(child, found));
   }
-  return nodes;
+  return allNodes(additionalProperties, allNodes(items, found));
 }

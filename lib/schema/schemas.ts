@@ -37,8 +37,8 @@ export function buildSchemas(
       ...rest,
     };
   };
-  const user = structuredClone(build("settings"));
-  for (const [key, node] of allNodes(user).flatMap(propertiesOf)) {
+  const user: JsonObject = JSON.parse(JSON.stringify(build("settings")));
+  for (const [key, node] of allNodes(user).filter((n) => n.properties).flatMap(propertiesOf)) {
     if (!isManagedOnly(key, asString(node.description))) continue;
     node.description = `${NO_EFFECT} ${node.description}`;
     node[MANAGED_ONLY] = true;
