@@ -12,7 +12,7 @@ export const LOOKS: Record<Status, { mark: string; word: string; style: Style }>
   skipped: { mark: "-", word: "SKIP", style: "dim" },
 };
 
-export function printReport(report: TestReport): void {
+export function printReport(report: TestReport, page?: string): void {
   const sections = Map.groupBy(
     report.results,
     ({ plugin, host, config }) => JSON.stringify([config, config ? "" : plugin, host]),
@@ -37,6 +37,7 @@ export function printReport(report: TestReport): void {
   const { pass, fail, warn, skipped } = report.counts;
   const tally = [`${pass} passed`, `${fail} failed`, count(warn, "warning"), `${skipped} skipped`];
   print(`${paint(report.ok ? "green" : "red", tally.join(", "))} in ${seconds(report.durationMs)}`);
+  if (page) print(`Open in a browser: ${printable(page)}`);
   if (report.folder) {
     print(`${report.evidence ? "Evidence" : "Reports"}: ${printable(report.folder)}`);
   }

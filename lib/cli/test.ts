@@ -1,4 +1,4 @@
-import { LabError } from "../base/lab_error.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
 import type { TestReport } from "../harness/result.ts";
 import { type TestOptions, testPlugins } from "../harness/test_plugins.ts";
 import { TIERS } from "../harness/tiers.ts";
@@ -61,7 +61,9 @@ export const command: Command = {
     const options = { ...readOptions(args), manifest, signal };
     const once = async (): Promise<TestReport> => {
       const report = await test(dirs, options);
-      (args.has("json") ? printJson : printReport)(report);
+      const page = await writePage(report);
+      if (args.has("json")) printJson(report);
+      else printReport(report, page);
       return report;
     };
     if (!args.has("watch")) return (await once()).ok ? 0 : 1;
@@ -131,6 +133,16 @@ async function sourcesOf(path: string | undefined): Promise<string[]> {
     ) => [..."path" in source ? [source.path] : [], ...scenarios, ...tests]),
     ...globalSuites.map(({ module }) => module),
   ];
+}
+
+/** The verdict stands without the page, so a failure to write it is a warning. */
+async function writePage({ folder }: TestReport): Promise<string | undefined> {
+  try {
+    return folder && await (await import("../view/run_page.ts")).writeRunPage(folder);
+  } catch (error) {
+    printWarning(`Cannot write report.html: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 async function test(dirs: readonly string[], options: TestOptions): Promise<TestReport> {

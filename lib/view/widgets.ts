@@ -23,8 +23,8 @@ export function badge(status: Status, word: string = LOOKS[status].word): Html {
 }
 
 /** A status as a sign alone, with its word for screen readers. */
-export function mark(status: Status): Html {
-  const { mark, word } = LOOKS[status];
+export function mark(status: Status, word: string = LOOKS[status].word): Html {
+  const { mark } = LOOKS[status];
   return html`<i class="mark ${status}" role="img" aria-label="${word}">${mark}</i>`;
 }
 

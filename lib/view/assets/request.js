@@ -1,0 +1,299 @@
+// Draws the request that the address names: #request=KEY, with &find=TEXT or &against=KEY.
+
+const OWNERS = { host: "Host", plugin: "Plugin", user: "User", model: "Model and tools" };
+
+const figure = (value) => value.toLocaleString("en-US");
+const total = (parts) => parts.reduce((sum, part) => sum + (part.tokens ?? 0), 0);
+
+/** "~" marks an estimate, and any sum that holds one. */
+function sizeOf(parts) {
+  const exact = parts.every((part) => part.counted || part.kind === "setting");
+  return (exact ? "" : "~") + figure(total(parts));
+}
+
+function swatch(owner) {
+  return element("i", { class: `swatch ${owner}`, role: "img", "aria-label": OWNERS[owner] });
+}
+
+function readRequest(data, key) {
+  if (!Object.hasOwn(data.requests, key)) throw new Error("This page does not hold it");
+  const request = data.requests[key];
+  const parts = request.parts.map((id) => {
+    const part = data.parts[id];
+    return { ...part, ...request.sizes[id], id, text: data.texts[part.text] };
+  });
+  return { ...request, key, parts };
+}
+
+let drawing = 0;
+let drawnRoute;
+
+async function drawViewer() {
+  const viewer = document.querySelector("[data-viewer]");
+  if (!viewer) return;
+  const route = new URLSearchParams(location.hash.slice(1));
+  const key = route.get("request") ?? viewer.dataset.viewer;
+  const against = route.get("against");
+  const turn = ++drawing;
+  if (!key) return viewer.close?.();
+  let content;
+  try {
+    const data = await pageData([key, against].filter(Boolean).join());
+    const request = readRequest(data, key);
+    const body = against
+      ? drawDiff(readRequest(data, against), request)
+      : drawParts(data, request, route.get("find") ?? "");
+    content = [drawHead(viewer, request, against), body];
+  } catch (error) {
+    const message = `Cannot show this request: ${error.message}`;
+    content = [
+      drawHead(viewer, { title: "Request", parts: [] }),
+      element("p", { class: "notice fail", role: "alert" }, message),
+    ];
+  }
+  if (turn !== drawing) return;
+  const focused = viewer.contains(document.activeElement) && document.activeElement.dataset.keep;
+  viewer.replaceChildren(...content);
+  drawnRoute = location.hash;
+  markCurrent(key);
+  if (viewer.showModal && !viewer.open) viewer.showModal();
+  else if (focused) viewer.querySelector(`[data-keep="${focused}"]`)?.focus();
+  showSelection(viewer);
+}
+
+function markCurrent(key) {
+  for (const link of document.querySelectorAll("[data-request]")) {
+    link.ariaCurrent = link.dataset.request === key ? "true" : null;
+  }
+}
+
+function drawHead(viewer, { key, title, model, parts, previous }, against) {
+  const links = [...document.querySelectorAll("[data-request]")];
+  const peers = [
+    ...links.find((link) => link.dataset.request === key)?.closest("[data-requests]")
+      .querySelectorAll("[data-request]") ?? [],
+  ].map((link) => link.dataset).filter(({ request }) => request !== key);
+  const go = (other) => {
+    location.hash = new URLSearchParams({ request: key, ...other && { against: other } });
+  };
+  const tab = (label, pressed, other) => {
+    const attributes = { type: "button", "aria-pressed": String(pressed), "data-keep": label };
+    const button = element("button", attributes, label);
+    button.onclick = () => go(other);
+    return button;
+  };
+  const options = peers.map(({ request, title }) =>
+    element("option", { value: request, selected: request === against }, `with ${title}`)
+  );
+  const choice = element("select", { "aria-label": "Compare with", "data-keep": "with" }, options);
+  choice.onchange = () => go(choice.value);
+  const close = element("button", { type: "button", "data-keep": "close" }, "Close");
+  close.onclick = () => viewer.close();
+  const size = parts.length > 0 && `${model} · ${sizeOf(parts)} tokens`;
+  return element(
+    "header",
+    { class: "row" },
+    element(
+      "div",
+      { class: "grow" },
+      element("h2", { id: "viewer-title" }, title),
+      element("span", { class: "muted" }, size),
+    ),
+    peers.length > 0 && element(
+      "div",
+      { class: "tabs" },
+      tab("Parts", !against),
+      tab("Compare", !!against, against ?? previous ?? peers[0].request),
+    ),
+    against && choice,
+    viewer.close && close,
+  );
+}
+
+/** Matches a text however its white space was changed. */
+function patternOf(text) {
+  const words = text.trim().split(/\s+/).map((word) =>
+    word.replace(/[^\p{L}\p{N}<]/gu, escapeChar)
+  );
+  return new RegExp(words.join("\\s+").replaceAll("<", "(?:<|&lt;)"), "iu");
+}
+
+function escapeChar(char) {
+  return `\\u{${char.codePointAt(0).toString(16)}}`;
+}
+
+function drawParts(data, request, find) {
+  const parts = request.parts.filter(({ kind }) => kind !== "setting");
+  const legend = element("div", { class: "legend row" });
+  const map = element("div", { class: "treemap", "aria-hidden": "true" });
+  const list = element("div", { class: "parts", "data-list": "" });
+  const pane = element("div", { class: "part-text stack", "aria-live": "polite" });
+  const label = "Search the request";
+  const search = element("input", { type: "search", placeholder: label, "aria-label": label });
+  const root = element(
+    "div",
+    { class: "stack" },
+    legend,
+    map,
+    element("div", { class: "split" }, element("div", { class: "stack" }, search, list), pane),
+  );
+  let owner = "all";
+  let pattern;
+
+  function select(part) {
+    for (const node of root.querySelectorAll("[data-part]")) {
+      node.ariaCurrent = node.dataset.part === String(part?.id) ? "true" : null;
+    }
+    const absent = pattern ? "No part of this request holds that text." : "It has no parts.";
+    pane.replaceChildren(
+      ...part ? drawText(part, pattern) : [element("p", { class: "notice skipped" }, absent)],
+    );
+    showSelection(root);
+  }
+
+  function choosing(part, node) {
+    node.dataset.part = part.id;
+    node.onclick = node.onfocus = () => select(part);
+    return node;
+  }
+
+  function update() {
+    pattern = search.value.trim() ? patternOf(search.value) : undefined;
+    const fitting = parts.filter((part) =>
+      (owner === "all" || part.owner === owner) &&
+      (!pattern || pattern.test(part.text) || pattern.test(part.name))
+    ).sort((a, b) => b.tokens - a.tokens);
+    for (const button of legend.querySelectorAll("button")) {
+      button.ariaPressed = String(button.value === owner);
+    }
+    const places = data.maps[request.maps[owner]].split(",").map(Number);
+    const tiles = [];
+    for (let at = 0; at + 4 < places.length; at += 5) {
+      const part = parts.find(({ id }) => id === places[at]);
+      const tile = drawTile(part, places.slice(at + 1, at + 5), data.box);
+      tile.classList.toggle("faded", fitting.length > 0 && !fitting.includes(part));
+      tiles.push(choosing(part, tile));
+    }
+    map.replaceChildren(...tiles);
+    list.replaceChildren(...fitting.map((part) => choosing(part, drawRow(part))));
+    select(fitting.find((part) => part.owner === "plugin") ?? fitting[0]);
+  }
+
+  for (const [name, title] of [["all", "All"], ...Object.entries(OWNERS)]) {
+    const own = parts.filter((part) => name === "all" || part.owner === name);
+    const button = element(
+      "button",
+      { type: "button", value: name, disabled: own.length === 0 },
+      name !== "all" && element("i", { class: `swatch ${name}` }),
+      title,
+      element("span", { class: "muted" }, sizeOf(own)),
+    );
+    button.onclick = () => {
+      owner = name;
+      update();
+    };
+    legend.append(button);
+  }
+  const counted = parts.filter((part) => part.counted).length;
+  const key = counted > 0
+    ? `${counted} of ${parts.length} parts are counted. ~ and a dashed edge mark an estimate`
+    : "~ marks an estimate. No part was counted";
+  map.classList.toggle("mixed", counted > 0);
+  legend.append(element("span", { class: "muted small key" }, key));
+  search.value = find;
+  search.oninput = update;
+  update();
+  return root;
+}
+
+/** The list below offers the same to a keyboard and a screen reader. */
+function drawTile(part, [left, top, width, height], [across, down]) {
+  const title = `${part.name}\n${part.source ?? OWNERS[part.owner]}, ${sizeOf([part])} tokens`;
+  const tile = element(
+    "div",
+    { class: `tile ${part.owner} ${part.counted ? "counted" : "estimated"}`, title },
+    element(
+      "b",
+      {},
+      part.name.replace(/^\w+(\[\d+\])+ (system |user |assistant |tool )?(?=.)/, ""),
+    ),
+    element("span", {}, sizeOf([part])),
+  );
+  Object.assign(tile.style, {
+    left: `${100 * left / across}%`,
+    top: `${100 * top / down}%`,
+    width: `${100 * width / across}%`,
+    height: `${100 * height / down}%`,
+  });
+  return tile;
+}
+
+function drawRow(part) {
+  return element(
+    "button",
+    { type: "button", "data-item": "" },
+    swatch(part.owner),
+    element("span", { class: "name" }, part.name),
+    element("span", { class: "number muted" }, sizeOf([part])),
+  );
+}
+
+function drawText(part, pattern) {
+  const found = pattern?.exec(part.text);
+  const text = found
+    ? [
+      part.text.slice(0, found.index),
+      element("mark", {}, found[0]),
+      part.text.slice(found.index + found[0].length),
+    ]
+    : part.text || "(It has no text. It may be an image or a document.)";
+  const facts = [
+    OWNERS[part.owner] + (part.source ? ` (${part.source})` : ""),
+    `${sizeOf([part])} tokens, ${part.counted ? "counted" : "estimated"}`,
+    `${figure(part.chars)} characters`,
+    part.note ??
+      (part.kind === "deferred" && "deferred: enters the prompt once the model loads it"),
+  ];
+  return [
+    element(
+      "div",
+      {},
+      element("h3", {}, part.name),
+      element("span", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+    ),
+    element("pre", { tabindex: 0 }, text),
+  ];
+}
+
+/** Scrolls the list and the text, and leaves the page where it is. */
+function showSelection(root) {
+  for (const node of root.querySelectorAll(".parts [aria-current], .part-text mark")) {
+    const box = node.parentElement;
+    const below = node.offsetTop - box.scrollTop;
+    if (below < 0 || below + node.offsetHeight > box.clientHeight) {
+      box.scrollTop = node.offsetTop - box.clientHeight / 3;
+    }
+  }
+}
+
+addEventListener("hashchange", drawViewer);
+document.addEventListener("lab:updated", () => {
+  // A body that was swapped has an empty viewer. One that was kept keeps what the user chose.
+  if (drawnRoute !== location.hash || !document.querySelector("[data-viewer] h2")) drawViewer();
+});
+document.addEventListener("close", ({ target }) => {
+  if (!target.matches("[data-viewer]") || !location.hash.startsWith("#request=")) return;
+  // An empty fragment would scroll to the top, and a sandboxed page may not rewrite its history.
+  location.hash = "closed";
+}, true);
+on("click", "dialog[data-viewer]", (dialog, { target, clientX, clientY }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const outside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (target === dialog && outside) dialog.close();
+});
+on("click", "[data-request]", () => {
+  const viewer = document.querySelector("section[data-viewer]");
+  if (viewer && viewer.getBoundingClientRect().top > innerHeight / 2) viewer.scrollIntoView();
+});
+// The scripts that follow in this module must have run first.
+queueMicrotask(drawViewer);

@@ -1,0 +1,148 @@
+// Draws how a request differs from another, and where a prompt cache stops serving it.
+
+/** Past this many pairs of items, all between the common start and end counts as replaced. */
+const MAX_PAIRS = 4_000_000;
+const CONTEXT_LINES = 2;
+
+/** Aligns two lists by a longest common subsequence. Gives runs of `{same}` or `{gone, come}`. */
+function align(before, after, keyOf = (item) => item) {
+  const [a, b] = [before.map(keyOf), after.map(keyOf)];
+  let start = 0;
+  let end = 0;
+  while (start < Math.min(a.length, b.length) && a[start] === b[start]) start++;
+  while (start + end < Math.min(a.length, b.length) && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const [rows, columns] = [a.length - start - end, b.length - start - end];
+  const table = rows * columns > MAX_PAIRS ? [] : new Uint16Array((rows + 1) * (columns + 1));
+  const longest = (i, j) => table[i * (columns + 1) + j] ?? 0;
+  for (let i = table.length ? rows - 1 : -1; i >= 0; i--) {
+    for (let j = columns - 1; j >= 0; j--) {
+      table[i * (columns + 1) + j] = a[start + i] === b[start + j]
+        ? longest(i + 1, j + 1) + 1
+        : Math.max(longest(i + 1, j), longest(i, j + 1));
+    }
+  }
+  const runs = [];
+  const add = (kind, item) => {
+    if (!runs.at(-1)?.[kind]) runs.push(kind === "same" ? { same: [] } : { gone: [], come: [] });
+    runs.at(-1)[kind].push(item);
+  };
+  for (const item of after.slice(0, start)) add("same", item);
+  for (let i = 0, j = 0; i < rows || j < columns;) {
+    if (i < rows && j < columns && a[start + i] === b[start + j]) {
+      add("same", after[start + j++]);
+      i++;
+    } else if (j === columns || (i < rows && longest(i + 1, j) >= longest(i, j + 1))) {
+      add("gone", before[start + i++]);
+    } else add("come", after[start + j++]);
+  }
+  for (const item of after.slice(after.length - end)) add("same", item);
+  return runs;
+}
+
+// deno-lint-ignore no-unused-vars
+function drawDiff(before, after) {
+  const cached = ({ parts }) => parts.filter(({ kind }) => kind !== "deferred");
+  const [old, now] = [cached(before), cached(after)];
+  const differs = old.findIndex((part, at) => part.identity !== now[at]?.identity);
+  const at = differs === -1 ? old.length : differs;
+  const [kept, fresh] = [now.slice(0, at), now.slice(at)];
+  const changes = align(old.slice(at), fresh, ({ identity }) => identity).flatMap(changesOf);
+  const verdict = differs !== -1
+    ? ["warn", "The cache breaks", ` at ${changes[0].part.name}, which is ${changes[0].kind}.`]
+    : fresh.length > 0
+    ? ["pass", "The cache holds", ": this request only adds to the other."]
+    : ["pass", "The cache holds", ": both have the same prompt."];
+  const meter = element("div", { class: "meter", "aria-hidden": "true" }, element("i"));
+  meter.firstChild.style.width = `${100 * total(kept) / (total(now) || 1)}%`;
+  const line = differs === -1 ? "New from here" : "The cache breaks here";
+  return element(
+    "div",
+    { class: "stack" },
+    element("p", { class: `notice ${verdict[0]}` }, element("b", {}, verdict[1]), verdict[2]),
+    meter,
+    element(
+      "div",
+      { class: "row muted small" },
+      element("span", { class: "grow" }, `${sizeOf(kept)} tokens can come from the cache`),
+      element("span", {}, `${sizeOf(fresh)} tokens are read anew`),
+    ),
+    element(
+      "div",
+      { class: "changes", "data-list": "" },
+      kept.length > 0 && drawSame(kept),
+      changes.length > 0 && element("div", { class: `break ${verdict[0]}` }, line),
+      changes.map((change) => change.same ? drawSame(change.same) : drawChange(change)),
+    ),
+  );
+}
+
+/** A part that went and one that came are one change if they stand in the same place. */
+function changesOf({ same, gone, come }) {
+  if (same) return [{ same }];
+  const placeOf = ({ name, kind }) => kind || name.startsWith("tool ") ? name : name.split(" ")[0];
+  return align(gone, come, placeOf).flatMap((run) =>
+    run.same?.map((part) => {
+      const [was] = gone.splice(gone.findIndex((old) => placeOf(old) === placeOf(part)), 1);
+      return { kind: "changed", part, was };
+    }) ?? [
+      ...run.gone.map((part) => ({ kind: "removed", part: gone.splice(gone.indexOf(part), 1)[0] })),
+      ...run.come.map((part) => ({ kind: "added", part })),
+    ]
+  );
+}
+
+function drawSame(parts) {
+  const { length } = parts.filter(({ kind }) => kind !== "setting");
+  const what = length === 0
+    ? "The settings are"
+    : length === 1
+    ? "1 part is"
+    : `${length} parts are`;
+  return element("div", { class: "same muted" }, `${what} the same, ${sizeOf(parts)} tokens`);
+}
+
+function drawChange({ kind, part, was }) {
+  const lines = ({ text }) => text.replace(/\n$/, "").split("\n");
+  const runs = was
+    ? align(lines(was), lines(part))
+    : [{ gone: kind === "removed" ? lines(part) : [], come: kind === "added" ? lines(part) : [] }];
+  const unseen = was && runs.every(({ same }) => same);
+  const body = unseen
+    ? "The difference is in something that is redacted or not text."
+    : runs.flatMap(drawLines);
+  return element(
+    "details",
+    { open: kind === "changed" || part.text.length < 600 },
+    element(
+      "summary",
+      { "data-item": "" },
+      element("span", { class: "tag" }, kind),
+      swatch(part.owner),
+      element("span", { class: "name" }, part.name),
+      element("span", { class: "number muted" }, part.kind !== "setting" && sizeOf([part])),
+    ),
+    element("pre", { tabindex: 0 }, body),
+  );
+}
+
+function drawLines({ same, gone, come }) {
+  if (same) {
+    const hidden = same.length - 2 * CONTEXT_LINES;
+    const lines = hidden > 1 ? same.toSpliced(CONTEXT_LINES, hidden, `… ${hidden} lines …`) : same;
+    return lines.map((line) => element("span", {}, `  ${line}`));
+  }
+  // Where a line stands for another, the stretch that differs is marked.
+  const marked = (line, other) => {
+    if (gone.length !== come.length) return line;
+    const most = Math.min(line.length, other.length);
+    let [start, end] = [0, 0];
+    while (start < most && line[start] === other[start]) start++;
+    while (start + end < most && line.at(-1 - end) === other.at(-1 - end)) end++;
+    const stop = line.length - end;
+    return [line.slice(0, start), element("mark", {}, line.slice(start, stop)), line.slice(stop)];
+  };
+  return [
+    ...gone.map((line, at) => element("del", {}, "− ", marked(line, come[at]))),
+    ...come.map((line, at) => element("ins", {}, "+ ", marked(line, gone[at]))),
+  ];
+}

@@ -1,0 +1,123 @@
+// The viewer of requests: a treemap with the text of each part, and the difference of two.
+// A page holds each part once and the tiles' places; assets/request.js draws from those.
+import { hierarchy, treemap, treemapSquarify } from "../deps/hierarchy.ts";
+import { excerpt } from "../base/text.ts";
+import type { Pool, PooledRequest } from "../sizing/request_pool.ts";
+import type { SizedPart } from "../sizing/size_request.ts";
+import { estimateTokens } from "../wire/estimate_tokens.ts";
+import style from "./assets/request.css" with { type: "text" };
+import script from "./assets/request.js" with { type: "text" };
+import diffScript from "./assets/request_diff.js" with { type: "text" };
+import { type Content, type Html, html, shown, verbatim } from "./html.ts";
+
+/** Tiles are placed in a box of these units, which the page stretches. */
+const [WIDTH, HEIGHT] = [1000, 320];
+
+export const VIEWER_ASSETS = { styles: [style], scripts: [script, diffScript] } as const;
+
+export interface ViewedRequest extends PooledRequest {
+  /** Unique in the page, and made of letters, digits and dots. */
+  key: string;
+  title: string;
+  /** The key of the request before it in its conversation. */
+  previous?: string;
+  /** What a capture's report says of its parts. */
+  sizes?: readonly SizedPart[];
+}
+
+interface Tile {
+  part: number;
+  owner: string;
+  tokens: number;
+}
+
+type Size = Pick<SizedPart, "note"> & { tokens: number; counted: boolean };
+
+/** A link that opens a request, at the part that holds `find`. */
+export function requestLink(key: string, label: Content, find = "", against?: string): Html {
+  const sought = excerpt(shown(find).split("\n").find((line) => line.trim()) ?? "", 80);
+  const query = { request: key, find: sought.replace(/…$/, ""), against };
+  return html`<a href="${requestHash(query)}">${label}</a>`;
+}
+
+export function requestHash(query: Record<string, string | undefined>): Html {
+  const given = Object.entries(query).flatMap(([name, value]) => value ? [[name, value]] : []);
+  return verbatim(`#${new URLSearchParams(given)}`);
+}
+
+/**
+ * Where the viewer appears, in the page or over it. It offers to compare the links that have
+ * `data-request="KEY"` and `data-title` within one `data-requests`. In the page, it starts on `key`.
+ */
+export function viewer(key?: string): Html {
+  return key === undefined
+    ? html`<dialog class="viewer" data-viewer aria-labelledby="viewer-title"></dialog>`
+    : html`
+      <section class="viewer card" data-viewer="${key}" aria-labelledby="viewer-title">
+        <noscript>The parts of a request are drawn by a script, and scripts are off here.</noscript>
+      </section>
+    `;
+}
+
+/** A page's `data`: these requests, with as much of the pool as they need. */
+export function viewerData(pool: Pool, requests: readonly ViewedRequest[]): unknown {
+  const texts: Record<number, string> = {};
+  const parts: Record<number, unknown> = {};
+  for (const id of new Set(requests.flatMap((request) => request.parts))) {
+    const { name, source, of: _of, ...part } = pool.parts[id]!;
+    const { length } = pool.texts[part.text]!;
+    const size = part.kind === "setting" ? {} : { chars: length, tokens: estimateTokens(length) };
+    texts[part.text] ??= shown(pool.texts[part.text]!);
+    parts[id] = { ...part, ...size, name: shown(name), source: source && shown(source) };
+  }
+  const maps = new Map<string, number>();
+  const shared = (tiles: readonly Tile[]): number => {
+    const map = layOut(tiles).join();
+    if (!maps.has(map)) maps.set(map, maps.size);
+    return maps.get(map)!;
+  };
+  const entries = requests.map(({ key, title, model, previous, parts, sizes: report = [] }) => {
+    const sizes = sizesOf(pool, parts, report);
+    const tiles = parts.flatMap((part): Tile[] => {
+      const { owner, kind, text } = pool.parts[part]!;
+      const tokens = sizes[part]?.tokens ?? estimateTokens(pool.texts[text]!.length);
+      return kind === "setting" ? [] : [{ part, owner, tokens: Math.max(tokens, 1) }];
+    });
+    const views = [["all", tiles] as const, ...Map.groupBy(tiles, ({ owner }) => owner)];
+    const maps = Object.fromEntries(views.map(([name, tiles]) => [name, shared(tiles)]));
+    return [key, { title: shown(title), model: shown(model), previous, parts, sizes, maps }];
+  });
+  const box = [WIDTH, HEIGHT];
+  return { box, texts, parts, maps: [...maps.keys()], requests: Object.fromEntries(entries) };
+}
+
+/** By part. A piece of a counted part gets its share, which is an estimate again. */
+function sizesOf(
+  pool: Pool,
+  parts: readonly number[],
+  report: readonly SizedPart[],
+): Record<number, Size> {
+  const rows = new Map(report.map((row) => [`${row.chars} ${row.part}`, row]));
+  return Object.fromEntries(parts.flatMap((id) => {
+    const { name, text, of } = pool.parts[id]!;
+    const { length } = pool.texts[text]!;
+    const row = rows.get(of ? `${of.chars} ${of.name}` : `${length} ${name}`);
+    if (!row) return [];
+    const tokens = Math.round((row.tokens ?? row.estimate) * (of ? length / of.chars : 1));
+    const note = of && row.tokens !== null ? "its share of a counted section" : row.note;
+    return [[id, { tokens, counted: row.tokens !== null && !of, note: note && shown(note) }]];
+  }));
+}
+
+/** Five numbers a tile: its part, left, top, width and height. An owner's tiles stay together. */
+function layOut(tiles: readonly Tile[]): number[] {
+  type Node = Partial<Tile> & { children?: Node[] };
+  const children = [...Map.groupBy(tiles, ({ owner }) => owner).values()]
+    .map((children) => ({ children }));
+  const root = hierarchy<Node>({ children }).sum(({ tokens = 0 }) => tokens)
+    .sort((a, b) => b.value! - a.value!);
+  return treemap<Node>().size([WIDTH, HEIGHT]).tile(treemapSquarify).round(true)(root).leaves()
+    .flatMap(({ data: { part }, x0, y0, x1, y1 }) =>
+      part !== undefined && x1 > x0 && y1 > y0 ? [part, x0, y0, x1 - x0, y1 - y0] : []
+    );
+}

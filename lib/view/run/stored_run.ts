@@ -1,0 +1,111 @@
+import { join } from "../../deps/path.ts";
+import { asObject, isObject, tryParseJson } from "../../base/json.ts";
+import { LabError } from "../../base/lab_error.ts";
+import type { CheckResult, TestReport } from "../../harness/result.ts";
+import {
+  type Lead,
+  type Trace,
+  TRACE_FILE,
+  type TracedSession,
+} from "../../harness/trace/trace.ts";
+import { ALL_HOSTS } from "../../hosts/table.ts";
+import type { Pool } from "../../sizing/request_pool.ts";
+import { readOwnFile } from "../own_file.ts";
+import type { ViewedRequest } from "../request_viewer.ts";
+
+export interface StoredRun {
+  report: TestReport;
+  checks: Check[];
+  sessions: Session[];
+  pool: Pool;
+  /** False if the folder has no trace, as that of an older lab. */
+  traced: boolean;
+}
+
+/** A result, with the way to its evidence. */
+export interface Check extends CheckResult {
+  /** Its id in the page. */
+  anchor: string;
+  lead: Lead;
+  sessions: Session[];
+}
+
+export interface Session extends TracedSession {
+  /** Counts through the whole run, from 1. */
+  number: number;
+  title: string;
+}
+
+export function readRun(dir: string): StoredRun {
+  const report = readReport(join(dir, "report.json"));
+  const stored = asObject(tryParseJson(readOwnFile(join(dir, TRACE_FILE)) ?? ""));
+  const traced = stored.version === 1 &&
+    [stored.jobs, stored.texts, stored.parts].every(Array.isArray);
+  const { jobs, texts, parts } = traced
+    ? stored as unknown as Trace
+    : { jobs: [], texts: [], parts: [] };
+  const all: Session[] = [];
+  const evidence = new Map<string, Pick<Check, "lead" | "sessions">>();
+  for (const { title, host, config, checks, sessions: own } of jobs) {
+    const sessions = own.map((session, index) => ({
+      ...session,
+      number: all.length + index + 1,
+      title: own.length > 1 ? `${title}, ${session.name}` : title,
+    }));
+    all.push(...sessions);
+    for (const lead of checks) evidence.set(keyOf({ ...lead, host, config }), { lead, sessions });
+  }
+  const checks = report.results.map((result, index) => ({
+    ...result,
+    anchor: `check-${index + 1}`,
+    ...evidence.get(keyOf(result)) ?? { lead: {}, sessions: [] },
+  }));
+  return { report, checks, sessions: all, pool: { texts, parts }, traced };
+}
+
+function readReport(file: string): TestReport {
+  const text = readOwnFile(file);
+  const report = asObject(tryParseJson(text ?? ""));
+  const { version, results, plugins, costs, counts, hosts } = report;
+  const isResult = (result: unknown): boolean => Array.isArray(asObject(result).findings);
+  if (
+    version === 1 && Array.isArray(results) && results.every(isResult) &&
+    [plugins, costs].every(Array.isArray) && [counts, hosts].every(isObject)
+  ) return report as unknown as TestReport;
+  const why = text === undefined ? "there is no such file" : "it is not a report of this lab";
+  throw new LabError(`Cannot show "${file}": ${why}`, "Give a folder that lab test wrote");
+}
+
+function keyOf(
+  { id, plugin, host, config }: Pick<CheckResult, "id" | "plugin" | "host" | "config">,
+): string {
+  return JSON.stringify([id, plugin, host, config]);
+}
+
+export function hostTitle(id: string): string {
+  return ALL_HOSTS.find((host) => host.id === id)?.title ?? (id || "No host");
+}
+
+/** A label that tells two parts of one name apart. */
+export function labelOf({ label, id }: CheckResult): string {
+  return label + (/#\d+$/.exec(id)?.[0].replace("#", " #") ?? "");
+}
+
+export function requestKey({ number }: Session, n: number): string {
+  return `${number}.${n}`;
+}
+
+export function requestsOf(session: Session): ViewedRequest[] {
+  return session.requests.map(({ n, kind, agent, model, parts }) => {
+    const previous = session.requests.findLast((other) =>
+      other.n < n && other.kind === kind && other.agent === agent
+    );
+    return {
+      key: requestKey(session, n),
+      title: `Request ${n} of ${session.title}`,
+      previous: previous && requestKey(session, previous.n),
+      model,
+      parts,
+    };
+  });
+}
