@@ -23,6 +23,16 @@ export interface SettingsFile {
 }
 
 export function readSettingsFile(file: string): SettingsFile {
+  try {
+    return parseSettings(file);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const next = "Check that it is a settings file";
+    throw new LabError(`Cannot check "${file}": it is nested too deeply`, next, { cause });
+  }
+}
+
+function parseSettings(file: string): SettingsFile {
   const start = { file, line: 1, column: 1 };
   const bytes = readBytes(file);
   if (!bytes) {
