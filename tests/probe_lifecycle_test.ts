@@ -177,6 +177,7 @@ Deno.test("wrong calls are refused before anything is made", async () => {
   using box = probeScratch({
     "two.json": { turns: ["One.", { prompt: "Two." }] },
     "bad.json": { turns: [] },
+    "nul.json": { turns: ["One.\0"] },
   });
   const cases = [
     ["capture claude --prompt a --scenario two.json", /--prompt with --scenario/],
@@ -185,6 +186,7 @@ Deno.test("wrong calls are refused before anything is made", async () => {
     ["capture cursor --scripted-model", /--scripted-model with Cursor/],
     ["capture cursor --scenario two.json", /2 turns in Cursor/],
     ["capture claude --scenario bad.json", /bad.json:1:2.*at least one turn/],
+    ["capture claude --scenario nul.json", /turn 1 .* NUL/],
     ["capture codex --max-cost 1", /no limit on cost/],
     ["capture claude --scripted-model", /not installed[^]*lab probe install claude/],
     ["install opencode", /Cannot probe OpenCode/],

@@ -1,5 +1,6 @@
 // How a host is pointed at the proxy.
 import { basename } from "../deps/path.ts";
+import { shellLine as lineOf } from "../base/shell_line.ts";
 
 export interface Launch {
   program: string;
@@ -36,8 +37,5 @@ export function throughProxy(
 
 /** The line to type in a POSIX shell. */
 export function shellLine({ program, args, env }: Launch): string {
-  const quote = (word: string): string =>
-    /^[\w=:/.-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-  const settings = Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`);
-  return [...settings, ...[program, ...args].map(quote)].join(" ");
+  return lineOf({ command: program, args, env });
 }

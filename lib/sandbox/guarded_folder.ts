@@ -128,9 +128,7 @@ export function linkStatOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
-export function tempFolder(): string {
-  return Deno.env.get("TMPDIR") || Deno.env.get("TEMP") || "/tmp";
-}
+export { tempFolder } from "../base/system.ts";
 
 function isMarked(root: string, { marker }: FolderKind): boolean {
   return linkStatOf(join(root, marker))?.isFile === true;

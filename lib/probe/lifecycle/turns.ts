@@ -15,6 +15,9 @@ export const SCENARIOS: ReadonlyMap<string, string> = new Map([["default", defau
   orchestrationText,
 ], ["events", eventsText]]);
 
+/** A prompt is one argument of the host, and Linux takes none much longer. */
+const MAX_PROMPT_BYTES = 128_000;
+
 export interface TurnChoice {
   prompt?: string;
   /** A file, or the name of a built-in scenario. */
@@ -51,6 +54,15 @@ export function chooseTurns(rules: ProbeRules, { prompt, scenario, scripted }: T
   }
   const { turns: given, files = {} } = load(scenario);
   const turns = given.map((turn) => typeof turn === "string" ? { prompt: turn } : turn);
+  const unfit = turns.findIndex((turn) =>
+    turn.prompt.includes("\0") || new Blob([turn.prompt]).size > MAX_PROMPT_BYTES
+  );
+  if (unfit !== -1) {
+    throw new LabError(
+      `Cannot pass the prompt of turn ${unfit + 1} to a program: it holds a NUL or is over 128 kB`,
+      `Remove the NUL, or move the text into the scenario's "files"`,
+    );
+  }
   if (scripted && !turns.some(({ steps }) => steps?.length)) {
     throw new LabError(
       "Cannot use this --scenario with --scripted-model: no turn has steps for the model",
