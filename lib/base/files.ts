@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "../deps/path.ts";
+import { whileBusy } from "./while_busy.ts";
 
 /** Follows links. Gives `undefined` for anything that cannot be reached. */
 export function statOf(path: string): Deno.FileInfo | undefined {
@@ -64,11 +65,16 @@ export async function writeWhole(path: string, content: string, mode = 0o600): P
   const draft = join(dirname(path), `.${basename(path)}.${crypto.randomUUID()}.part`);
   try {
     await Deno.writeTextFile(draft, content, { mode, createNew: true });
-    await Deno.rename(draft, path);
+    await move(draft, path);
   } catch (error) {
     await Deno.remove(draft).catch(() => {});
     throw error;
   }
+}
+
+/** Renames a file or folder, over a file if one is there. */
+export function move(from: string, to: string): Promise<void> {
+  return whileBusy(() => Deno.rename(from, to));
 }
 
 /** Removes a tree without following links, even where a program made its folders read-only. */
@@ -77,8 +83,10 @@ export async function removeTree(path: string): Promise<void> {
     await Deno.remove(path, { recursive: true });
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return;
-    await unlock(path);
-    await Deno.remove(path, { recursive: true });
+    await whileBusy(async () => {
+      await unlock(path);
+      await Deno.remove(path, { recursive: true });
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 import { join, resolve } from "../deps/path.ts";
 import { namesIn } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { tempFolder } from "../base/system.ts";
 
 /** Numbered files in a folder: private, whole or absent, and never in place of an earlier one. */
 export class Store {
@@ -62,9 +63,8 @@ async function publish(draft: string, file: string): Promise<boolean> {
 }
 
 function defaultFolder(): string {
-  const temp = ["TMPDIR", "TEMP", "TMP"].map((name) => Deno.env.get(name)).find(Boolean) ?? "/tmp";
   const uid = Deno.uid();
-  return join(temp, uid === null ? "lab-capture" : `lab-capture-${uid}`);
+  return join(tempFolder(), uid === null ? "lab-capture" : `lab-capture-${uid}`);
 }
 
 /** Anyone can make a name in the temp folder first. */

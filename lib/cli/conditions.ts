@@ -28,7 +28,7 @@ export function readConditions(args: Arguments): Conditions {
         `Export it first, or write --env ${shown}=VALUE`,
       );
     }
-    if (name !== "PATH") secrets.push(own);
+    if (name.toUpperCase() !== "PATH") secrets.push(own);
     return [name, own];
   });
   const options = args.values("option").map(splitPair);

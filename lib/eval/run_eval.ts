@@ -4,6 +4,7 @@ import { excerpt, stripColours } from "../base/text.ts";
 import { TIMED_OUT, within } from "../base/wait.ts";
 import { Child } from "../sandbox/child.ts";
 import { endMarkedProcesses } from "../sandbox/process_tree.ts";
+import { canPassOn } from "../sandbox/windows_processes.ts";
 import type { HostOutput } from "./read_result.ts";
 
 /** Time for the host to end its runs and write down what they cost. */
@@ -66,7 +67,7 @@ export async function runEval(run: EvalRun): Promise<HostOutput & { runs: number
 
 function askToEnd(pid: number): void {
   try {
-    Deno.kill(pid, "SIGTERM");
+    if (canPassOn("SIGTERM")) Deno.kill(pid, "SIGTERM");
   } catch {
     // It ended just now.
   }

@@ -13,6 +13,7 @@ import type { Provision } from "../run/setup.ts";
 import { checkHook } from "./check_hook.ts";
 import { checkPrompt } from "./check_prompt.ts";
 import { checkServer } from "./check_server.ts";
+import { noLeftovers } from "./no_leftovers.ts";
 import { allOutbound, allRuns, loadedOf, type Observations } from "./observations.ts";
 import type { Check } from "./result.ts";
 import { suiteOf } from "./selection.ts";
@@ -97,8 +98,7 @@ function checkWhole(observed: Observations): Check[] {
     checkNetwork(targets, setup),
     {
       ...PLUGIN_CHECKS.processes,
-      note: "none left running",
-      findings: leftovers.length > 0 ? [processes] : [],
+      ...leftovers.length > 0 ? { findings: [processes] } : noLeftovers("none left running"),
     },
   ];
 }

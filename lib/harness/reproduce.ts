@@ -1,4 +1,5 @@
 import { quoteShell } from "../deps/shell_quote.ts";
+import { shellLine, usualShell } from "../base/shell_line.ts";
 import type { Lineup } from "./lineup.ts";
 import type { TestOptions } from "./test_plugins.ts";
 
@@ -46,6 +47,7 @@ export function reproduceCommand(
     ),
     ...each("model", [endpoints[0]?.model]),
   ];
+  if (usualShell() !== "posix") return shellLine({ command: "lab", args: ["test", ...words] });
   const quoted = words.map((word) => /^[\w@=:./+-]+$/.test(word) ? word : quoteShell([word]));
   return ["lab", "test", ...quoted].join(" ");
 }

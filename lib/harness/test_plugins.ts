@@ -9,6 +9,7 @@ import { VERSION } from "../base/version.ts";
 import type { BuiltPlugin } from "../manifest/manifest.ts";
 import { provenanceOf } from "../manifest/provenance.ts";
 import type { Endpoint } from "../model/relay.ts";
+import { hideSandbox } from "../sandbox/hide_sandbox.ts";
 import type { Scenario } from "../run/scenario.ts";
 import { type Job, type Outcome, runSideBySide } from "./job.ts";
 import {
@@ -281,9 +282,4 @@ function redactorOf(lineup: Lineup, { secrets = [] }: TestOptions): (text: strin
     ...groups.flatMap((group) => setupOf(lineup, group).secrets),
     ...replaysOf(lineup).flatMap(({ provision }) => provision.secrets),
   ]);
-}
-
-/** The sandbox's path differs in every run, and is gone by the time anyone reads it. */
-function hideSandbox(text: string): string {
-  return text.replace(/(?:\/[^\s/"'`:]+)*\/lab-[0-9a-f]{8}(?![\w-])/g, () => "$WORK");
 }

@@ -1,5 +1,5 @@
 import { basename, join } from "../deps/path.ts";
-import { namesIn, removeTree, statOf } from "../base/files.ts";
+import { move, namesIn, removeTree, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { tail } from "../base/text.ts";
 import { Child } from "../sandbox/child.ts";
@@ -55,7 +55,7 @@ export async function installHost(
     // A copy that has lost its executable is moved aside, and goes with the draft.
     if (statOf(target) && !cached()) await Deno.rename(target, `${draft}-old`).catch(() => {});
     // Losing the race to another install is as good as winning it.
-    await Deno.rename(draft, target).catch((error) => cached() ?? Promise.reject(error));
+    await move(draft, target).catch((error) => cached() ?? Promise.reject(error));
   } finally {
     await Promise.all([removeTree(draft), removeTree(`${draft}-old`)]);
   }

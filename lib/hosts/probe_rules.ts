@@ -1,6 +1,7 @@
 // What `lab probe` needs to know of a host, to install the probing plugin and drive a session.
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { LabError } from "../base/lab_error.ts";
+import type { Shell } from "../base/shell_line.ts";
 import { tail } from "../base/text.ts";
 import type { PlayedStep, Translator } from "../model/player.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
@@ -78,6 +79,8 @@ export interface ProbeRules {
   verified: boolean;
   /** Whether it loads a plugin's commands, and what lab can ask of it in a capture. */
   can: { commands: boolean; resume: boolean; limitCost: boolean; changeUpstream: boolean };
+  /** The shell that runs its hooks, if that is not always a POSIX one. */
+  hookShell?: Shell;
   /** Names that the host picks up from the folders above a project. */
   readsFromParents: readonly string[];
   locate(version: string | undefined, signal?: AbortSignal): Promise<ProbeProgram>;

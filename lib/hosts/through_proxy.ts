@@ -1,5 +1,6 @@
 // How a host is pointed at the proxy.
 import { basename } from "../deps/path.ts";
+import { shellLine as lineFor, usualShell } from "../base/shell_line.ts";
 import { shellLine as lineOf } from "../base/shell_line.ts";
 
 export interface Launch {
@@ -35,7 +36,8 @@ export function throughProxy(
   return { program, args: [...settings.flatMap((setting) => ["-c", setting]), ...args], env: {} };
 }
 
-/** The line to type in a POSIX shell. */
+/** The line to type in a shell. */
 export function shellLine({ program, args, env }: Launch): string {
+  if (usualShell() !== "posix") return lineFor({ command: program, args, env });
   return lineOf({ command: program, args, env });
 }

@@ -2,7 +2,7 @@
 // whatever else runs or dies meanwhile.
 import { join } from "../deps/path.ts";
 import { cacheFolder } from "../base/cache_folder.ts";
-import { isDirectory, namesIn, removeTree, statOf, textOf } from "../base/files.ts";
+import { isDirectory, move, namesIn, removeTree, statOf, textOf } from "../base/files.ts";
 import { isObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import type { BuiltPlugin } from "./manifest.ts";
@@ -72,7 +72,7 @@ export class BuildCache {
     if (statOf(target) && (replace || !this.find(key))) {
       await Deno.rename(target, join(draft.scratch, "old")).catch(() => {});
     }
-    await Deno.rename(kept, target).catch((error) => this.find(key) ?? Promise.reject(error));
+    await move(kept, target).catch((error) => this.find(key) ?? Promise.reject(error));
     await this.#sweep(draft);
     return join(target, this.#name);
   }

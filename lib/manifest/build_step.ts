@@ -5,6 +5,7 @@ import { redactor, secretValues } from "../base/secrets.ts";
 import { seconds, tail } from "../base/text.ts";
 import { Child } from "../sandbox/child.ts";
 import { endMarkedProcesses } from "../sandbox/process_tree.ts";
+import { inSystemShell } from "../sandbox/shells.ts";
 
 export const STEP_TIMEOUT_MS = 10 * 60_000;
 
@@ -49,9 +50,10 @@ export async function runStep(step: BuildStep, options: BuildOptions): Promise<v
   const title = redact(step.title ?? String(command));
   onProgress?.(`${plugin}: ${title}`);
 
-  const shell = Deno.build.os === "windows" ? ["cmd", "/d", "/c"] : ["/bin/sh", "-c"];
-  const [program = "", ...args] = typeof command === "string" ? [...shell, command] : command;
-  const child = new Child(program, args, { cwd, env });
+  const { command: program, args, rawArguments } = typeof command === "string"
+    ? inSystemShell(command, env)
+    : { command: command[0], args: command.slice(1), rawArguments: false };
+  const child = new Child(program, args, { cwd, env, rawArguments });
   const inTime = await child.finish(timeoutMs, signal)
     .finally(() => endMarkedProcesses([`LAB_BUILD=${env.LAB_BUILD}`]));
   if (inTime && child.status?.success) return;

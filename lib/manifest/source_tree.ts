@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from "../deps/path.ts";
 import { cacheFolder } from "../base/cache_folder.ts";
 import { isInside, statOf } from "../base/files.ts";
 import { isOutputFolder } from "../base/output_folder.ts";
-import { isLeftOut } from "../sandbox/copy_plugin.ts";
+import { isLeftOut, linkStyle } from "../sandbox/copy_plugin.ts";
 
 export interface TreeEntry {
   /** Relative to the tree's root. */
@@ -30,7 +30,8 @@ export function listTree(source: string, skipped: readonly string[] = []): TreeE
         if (!info || isLeftOut(name) || skipped.includes(path)) return [];
         const from = isSymlink ? Deno.realPathSync(join(dir, name)) : join(dir, name);
         if (isLeftOut(basename(from))) return [];
-        if (isSymlink && isInside(root, from)) {
+        const style = linkStyle({ toFolder: info.isDirectory, willMove: true });
+        if (isSymlink && isInside(root, from) && style === "symlink") {
           return [{ path, kind: "link", from: relative(dirname(join(root, path)), from) || "." }];
         }
         if (info.isFile) {

@@ -20,7 +20,7 @@ import {
 
 /** The sandbox differs in every run, so payloads and reports name it by this. */
 const WORK = "$WORK";
-const WORK_PATH = /\$WORK(?=\/(project|config|home|tmp)\b)/g;
+const WORK_PATH = /\$WORK(?=[\\/](project|config|home|tmp)\b)/g;
 
 /** Options of {@linkcode fire} and {@linkcode typicalPayload}. */
 export interface FireOptions extends Conditions {

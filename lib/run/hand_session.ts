@@ -7,7 +7,7 @@ import type { Environment, Opening, Visit } from "../hosts/by_hand.ts";
 import type { HostProgram } from "../hosts/host.ts";
 import { ScriptedModel } from "../model/scripted_model.ts";
 import { Child } from "../sandbox/child.ts";
-import { PROXY_VARIABLES } from "../sandbox/environment.ts";
+import { homeVariables, PROXY_VARIABLES } from "../sandbox/environment.ts";
 import { findProgram } from "../sandbox/find_program.ts";
 import { Foreground } from "../sandbox/foreground.ts";
 import { type KeptFolder, openKeptFolder } from "../sandbox/kept_folder.ts";
@@ -24,7 +24,6 @@ const LEADS_OUT = new RegExp(
   "^(XDG_(CONFIG|DATA|STATE|CACHE|BIN)_HOME|ZDOTDIR|BASH_ENV|HISTFILE|OLDPWD|" +
     "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|CONFIG|CONFIG_GLOBAL))$",
 );
-const LOCATIONS = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"];
 const OF_THE_STAGE = ["TMPDIR", "TEMP", "TMP", "LAB_SANDBOX"];
 const NETWORK = [...PROXY_VARIABLES, "NO_PROXY", "no_proxy", "NODE_USE_ENV_PROXY"];
 
@@ -119,7 +118,7 @@ function confine(env: Environment, { folder, stage, modelUrl }: Visit): Environm
   return Object.fromEntries([
     ...Object.entries(env).filter(([name]) => !LEADS_OUT.test(name)),
     ...staged.filter(([name]) => fromStage.includes(name)),
-    ...staged.filter(([name]) => LOCATIONS.includes(name)).map(([name]) => [name, folder.home]),
+    ...Object.entries(homeVariables(folder.home)),
     ["PWD", folder.project],
   ]);
 }

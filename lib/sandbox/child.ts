@@ -1,5 +1,7 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { TIMED_OUT, within } from "../base/wait.ts";
+import { invocationOf } from "./invocation.ts";
+import { endTree } from "./windows_processes.ts";
 
 /** Only the end of longer output is kept. */
 const MAX_OUTPUT_CHARS = 8 * 1024 * 1024;
@@ -13,6 +15,8 @@ export interface ChildOptions {
   env: Record<string, string>;
   /** Keeps stdin open for `write`. Otherwise it is closed from the start. */
   interactive?: boolean;
+  /** On Windows, passes the arguments without quoting them. */
+  rawArguments?: boolean;
   /** Gets each line of stdout, which is then not kept in `stdout`. */
   onLine?: (line: string) => void;
 }
@@ -26,11 +30,15 @@ export class Child {
   readonly ended: Promise<Deno.CommandStatus>;
   readonly #process: Deno.ChildProcess;
   readonly #stdin: WritableStreamDefaultWriter<Uint8Array> | undefined;
+  /** From then on its id may be another program's. */
+  #exited = false;
 
   constructor(command: string, args: readonly string[], options: ChildOptions) {
     try {
-      this.#process = new Deno.Command(command, {
-        args: [...args],
+      const invocation = invocationOf(command, args, options.env);
+      this.#process = new Deno.Command(invocation.command, {
+        args: invocation.args,
+        windowsRawArguments: options.rawArguments,
         cwd: options.cwd,
         env: options.env,
         clearEnv: true,
@@ -67,6 +75,7 @@ export class Child {
 
   /** Asks the program to end, and kills it if it does not. */
   async stop(): Promise<void> {
+    if (!this.#exited) await endTree(this.pid);
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       if (this.status) return;
       try {
@@ -101,6 +110,7 @@ export class Child {
       readText(err, (text) => this.stderr = (this.stderr + text).slice(-MAX_OUTPUT_CHARS)),
     ]);
     const status = await this.#process.status;
+    this.#exited = true;
     await within(drained, DRAIN_MS);
     await Promise.allSettled([out.cancel(), err.cancel(), this.#stdin?.abort()]);
     return this.status = status;

@@ -2,6 +2,19 @@ import { basename, dirname, join, relative } from "../deps/path.ts";
 import { isInside, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { isOutputFolder } from "../base/output_folder.ts";
+import type { Os } from "../base/system.ts";
+
+/**
+ * How a link within a tree is copied. Windows lets few users make symbolic links, but anyone a
+ * junction. That leads to a folder by its full path, so it is no use in a copy that will be moved.
+ */
+export function linkStyle(
+  { toFolder, willMove = false }: { toFolder: boolean; willMove?: boolean },
+  os: Os = Deno.build.os,
+): "symlink" | "junction" | "content" {
+  if (os !== "windows") return "symlink";
+  return toFolder && !willMove ? "junction" : "content";
+}
 
 /** Whether a file or folder of this name stays out of the copy. */
 export function isLeftOut(name: string): boolean {
@@ -25,8 +38,11 @@ export async function copyPlugin(source: string, target: string): Promise<void> 
       const real = isSymlink ? Deno.realPathSync(join(from, name)) : join(from, name);
       const copy = join(to, name);
       if (isLeftOut(basename(real))) continue;
-      if (isSymlink && isInside(root, real)) {
+      const style = isSymlink && isInside(root, real) && linkStyle({ toFolder: info.isDirectory });
+      if (style === "symlink") {
         Deno.symlinkSync(relative(dirname(copy), join(target, relative(root, real))) || ".", copy);
+      } else if (style === "junction") {
+        Deno.symlinkSync(join(target, relative(root, real)), copy, { type: "junction" });
       } else if (info.isFile) {
         Deno.copyFileSync(real, copy);
       } else if (info.isDirectory && !isOutputFolder(real)) {

@@ -1,4 +1,5 @@
 import { carriesLogin } from "../base/secrets.ts";
+import { type Os, pathsOf } from "../base/system.ts";
 
 /** What programs need to start at all. */
 const BASICS = [
@@ -13,6 +14,19 @@ const BASICS = [
   "SystemRoot",
   "SystemDrive",
   "ComSpec",
+];
+
+/** Windows programs find Git, PowerShell and the processor by these. */
+const WINDOWS_BASICS = [
+  "windir",
+  "ProgramFiles",
+  "ProgramFiles(x86)",
+  "ProgramW6432",
+  "ProgramData",
+  "OS",
+  "PROCESSOR_ARCHITECTURE",
+  "NUMBER_OF_PROCESSORS",
+  "USERNAME",
 ];
 
 export const PROXY_VARIABLES: readonly string[] = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"]
@@ -51,11 +65,28 @@ export function droppedProxies(): string[] {
 }
 
 /** An environment in which every per-user location lies in `home` or `tmp`. */
-export function isolatedEnvironment(home: string, tmp: string): Record<string, string> {
-  const windows: Record<string, string> = Deno.build.os === "windows"
-    ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home, TEMP: tmp, TMP: tmp }
-    : {};
-  return { ...inherit(BASICS), ...NO_UPDATE_CHECKS, HOME: home, TMPDIR: tmp, ...windows };
+export function isolatedEnvironment(
+  home: string,
+  tmp: string,
+  os: Os = Deno.build.os,
+): Record<string, string> {
+  const windows = os === "windows" ? { ...inherit(WINDOWS_BASICS), TEMP: tmp, TMP: tmp } : {};
+  const places = { ...homeVariables(home, os), TMPDIR: tmp };
+  return { ...inherit(BASICS), ...NO_UPDATE_CHECKS, ...places, ...windows };
+}
+
+/** The variables by which programs find the user's home. */
+export function homeVariables(home: string, os: Os = Deno.build.os): Record<string, string> {
+  if (os !== "windows") return { HOME: home };
+  const drive = pathsOf(os).parse(home).root.replace(/[\\/]$/, "");
+  return {
+    HOME: home,
+    USERPROFILE: home,
+    APPDATA: home,
+    LOCALAPPDATA: home,
+    HOMEDRIVE: drive,
+    HOMEPATH: home.slice(drive.length),
+  };
 }
 
 /** Sends all but loopback traffic to `proxy`; without one, hands on the user's network set-up. */

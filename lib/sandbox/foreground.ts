@@ -1,5 +1,7 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import type { ChildOptions } from "./child.ts";
+import { invocationOf } from "./invocation.ts";
+import { canPassOn } from "./windows_processes.ts";
 
 /** Time for a program to run its own clean-up after it was asked to end. */
 const GRACE_MS = 10_000;
@@ -17,8 +19,9 @@ export class Foreground {
     { cwd, env }: Pick<ChildOptions, "cwd" | "env">,
   ) {
     try {
-      this.#process = new Deno.Command(command, {
-        args: [...args],
+      const invocation = invocationOf(command, args, env);
+      this.#process = new Deno.Command(invocation.command, {
+        args: invocation.args,
         cwd,
         env,
         clearEnv: true,
@@ -40,7 +43,7 @@ export class Foreground {
   /** Passes a signal on. A program may go on after an interrupt, but not after a request to end. */
   send(signal: Deno.Signal): void {
     try {
-      this.#process.kill(signal);
+      if (canPassOn(signal)) this.#process.kill(signal);
     } catch {
       return; // It ended just now.
     }

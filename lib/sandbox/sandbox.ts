@@ -1,6 +1,8 @@
 import { dirname, join } from "../deps/path.ts";
 import { isDirectory, isInside, removeTree, statOf, writeWhole } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { tempFolders } from "../base/system.ts";
+import { isBusy } from "../base/while_busy.ts";
 import { Child, type ChildOptions } from "./child.ts";
 import { isolatedEnvironment, networkEnvironment } from "./environment.ts";
 import { findProgram } from "./find_program.ts";
@@ -125,7 +127,8 @@ export class Sandbox implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.endProcesses();
     await this.#proxy?.close();
-    await removeTree(this.root);
+    // On Windows a program that lab could not find may hold the folder. The result still counts.
+    await removeTree(this.root).catch((error) => isBusy(error) || Promise.reject(error));
   }
 
   #folder(name: string): string {
@@ -146,20 +149,19 @@ auto = false
 `;
 
 function makeRoot(avoid: readonly string[]): string {
-  const places = [Deno.env.get("TMPDIR"), Deno.env.get("TEMP"), "/tmp", "/var/tmp"];
   const reasons: string[] = [];
-  for (const place of places) {
-    if (!place || !isDirectory(place)) continue;
-    const dir = Deno.realPathSync(place);
-    const leak = findAbove(dir, avoid);
+  for (const place of tempFolders().filter(isDirectory)) {
     try {
+      // Hosts report real paths, and on macOS /var and /tmp are links.
+      const dir = Deno.realPathSync(place);
+      const leak = findAbove(dir, avoid);
       if (leak) throw new Error(`the host would read ${leak}`);
       // The name's length is fixed because the path is part of what the model is sent.
       const root = join(dir, `lab-${crypto.randomUUID().slice(0, 8)}`);
       Deno.mkdirSync(root, { mode: 0o700 });
       return root;
     } catch (error) {
-      reasons.push(`${dir}: ${messageOf(error)}`);
+      reasons.push(`${place}: ${messageOf(error)}`);
     }
   }
   throw new LabError(

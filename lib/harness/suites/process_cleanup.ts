@@ -1,11 +1,12 @@
 import { unique } from "../../base/text.ts";
 import type { Evidence } from "../../hosts/evidence.ts";
 import { fail, type Finding } from "../../hosts/part.ts";
+import { noLeftovers } from "../no_leftovers.ts";
 import type { Check } from "../result.ts";
 import { notApplicable } from "./load_state.ts";
 
 export function checkProcessCleanup({ failure, shutdown, leftovers }: Evidence): Check[] {
-  const check = (name: string, findings: Finding[], note: string): Check => (
+  const check = (name: string, findings: Finding[], note?: string): Check => (
     { suite: "process-cleanup", id: `process.${name}`, label: name, findings, note }
   );
   const fix = "End the plugin's timers, sockets and child processes in its cleanup";
@@ -14,6 +15,11 @@ export function checkProcessCleanup({ failure, shutdown, leftovers }: Evidence):
     : shutdown.portReleased
     ? []
     : [fail("The host's port was still taken after it had ended", fix)];
+  const orphans = leftovers.length === 0 ? noLeftovers("none") : {
+    findings: [
+      fail(`Still running after the host had ended: ${unique(leftovers).join(", ")}`, fix),
+    ],
+  };
   return [
     check(
       "server-alive",
@@ -26,12 +32,6 @@ export function checkProcessCleanup({ failure, shutdown, leftovers }: Evidence):
       "by itself",
     ),
     check("port-released", port, "free"),
-    check(
-      "no-orphans",
-      leftovers.length === 0
-        ? []
-        : [fail(`Still running after the host had ended: ${unique(leftovers).join(", ")}`, fix)],
-      "none",
-    ),
+    { ...check("no-orphans", []), ...orphans },
   ];
 }

@@ -2,6 +2,7 @@
 import { basename, join } from "../../deps/path.ts";
 import { isFile, writeWhole } from "../../base/files.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { inPosixShell } from "../../sandbox/shells.ts";
 import type { Bench, Launch, StagedPlugin } from "../host.ts";
 import type { HookPart } from "../part.ts";
 import { isToolEvent, ruleOf } from "./events.ts";
@@ -22,7 +23,7 @@ export function launchHook(hook: HookPart, plugin: StagedPlugin, bench: Bench): 
     CLAUDE_ENV_FILE: join(bench.sandbox.tmp, "hook-env.sh"),
   };
   // In the shell form, placeholders are left to the shell, which has them as variables.
-  if (!hook.args) return { command: "sh", args: ["-c", hook.command], env };
+  if (!hook.args) return { ...inPosixShell(hook.command, bench.sandbox.env), env };
   const fill = (text: string): string => substitute(text, own, plugin);
   return { command: fill(hook.command), args: hook.args.map(fill), env };
 }

@@ -40,7 +40,7 @@ export function filterEnvironment(
   );
   const fromSettings = names.filter((name) =>
     // Without PATH, no hook or tool would start.
-    name !== "PATH" &&
+    name.toUpperCase() !== "PATH" &&
     settings.some((env) => Object.hasOwn(env, name) && String(env[name]) === userEnv[name])
   );
   // A gateway's key must not go to the default address once the gateway's own is dropped.

@@ -1,10 +1,13 @@
 // Joins the host's reports on hooks with what the recorder saw.
+import { sep } from "../../deps/path.ts";
 import { asNumber, asObject, asObjects, asString, type JsonObject } from "../../base/json.ts";
+import { usualShell } from "../../base/shell_line.ts";
 import type { HookRun } from "../evidence.ts";
 import { type HookPart, hooksOf } from "../part.ts";
 import { notifications } from "./app_server.ts";
 import { eventOf, ruleOf } from "./events.ts";
 import type { Installation } from "./install_plugins.ts";
+import { markOf } from "./record_script.ts";
 import { labelOf, type Recording } from "./recorder.ts";
 
 /** A declared hook that the host has listed. */
@@ -28,9 +31,9 @@ export function matchListing(
       const entry = entries.find(({ pluginId, eventName, key, command, sourcePath }) =>
         pluginId === id &&
         (hook.type === "command"
-          ? asString(command).includes(` ${label} "$0" `)
+          ? asString(command).includes(markOf(label, usualShell()))
           : eventOf(asString(eventName)) === hook.event &&
-            asString(sourcePath).endsWith(`/${hook.file}`) &&
+            asString(sourcePath).replaceAll(sep, "/").endsWith(`/${hook.file}`) &&
             asString(key).endsWith(`:${hook.path.at(-3)}:${hook.path.at(-1)}`))
       );
       return entry ? [{ plugin: plugin.inventory.name, hook, label, entry }] : [];

@@ -51,7 +51,7 @@ export async function installPlugins(
       market,
       id: `${name}@${market}`,
       dir,
-      error: error?.replaceAll(`${root}/plugin/`, ""),
+      error: error?.replaceAll(join(root, "plugin", "/"), ""),
     });
   }
   return installations;

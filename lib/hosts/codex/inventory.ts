@@ -1,6 +1,7 @@
 import { join } from "../../deps/path.ts";
 import { isFile } from "../../base/files.ts";
-import { asObject, asStrings, type JsonObject, valueAt } from "../../base/json.ts";
+import { asObject, asString, asStrings, type JsonObject, valueAt } from "../../base/json.ts";
+import type { Os } from "../../base/system.ts";
 import { type HookFormat, readHookFile } from "../hook_files.ts";
 import type { Supplies } from "../host.ts";
 import {
@@ -71,6 +72,13 @@ function readHooks(source: Source): Part[] {
   );
 }
 
+/** The key of a hook's entry whose command Codex runs on this system. */
+export function commandKey(entry: JsonObject, os: Os = Deno.build.os): string {
+  return os === "windows" && typeof entry.commandWindows === "string"
+    ? "commandWindows"
+    : "command";
+}
+
 /** Codex passes over Claude Code's `if` and `args` without a word, which changes what runs. */
 function asCodexRunsIt(hook: HookPart, entry: JsonObject): HookPart {
   const findings = [...hook.findings];
@@ -94,6 +102,7 @@ function asCodexRunsIt(hook: HookPart, entry: JsonObject): HookPart {
   return {
     ...hook,
     findings,
+    command: hook.type === "command" ? asString(entry[commandKey(entry)]) : hook.command,
     condition: undefined,
     args: undefined,
     background: entry.async === true && hook.event !== "SessionEnd",

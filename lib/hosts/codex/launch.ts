@@ -1,8 +1,8 @@
 // What a hook or a server is started with when lab starts it without the host.
-import { join, resolve } from "../../deps/path.ts";
+import { basename, join, resolve } from "../../deps/path.ts";
 import { writeWhole } from "../../base/files.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { findProgram } from "../../sandbox/find_program.ts";
+import { inUserShell } from "../../sandbox/shells.ts";
 import type { Bench, Launch, StagedPlugin } from "../host.ts";
 import type { HookPart, ServerPart } from "../part.ts";
 import { homeOf } from "./configuration.ts";
@@ -27,8 +27,7 @@ export function launchHook(
   // The host fills these in before the shell sees the command, so even single quotes keep none.
   const command = hook.command.replace(/\$\{(\w+)\}/g, (whole, name) => own[name] ?? whole);
   return {
-    command: findProgram("bash", sandbox.env.PATH) ?? "sh",
-    args: ["-c", command],
+    ...inUserShell(command, sandbox.env),
     env: { ...own, CODEX_HOME: homeOf(sandbox) },
   };
 }
@@ -37,7 +36,11 @@ export function launchServer({ launch }: ServerPart, { dir }: StagedPlugin): Lau
   if (!launch?.cwd) return launch;
   const cwd = resolve(dir, launch.cwd);
   const { command } = launch;
-  return { ...launch, cwd, command: command.includes("/") ? resolve(cwd, command) : command };
+  return {
+    ...launch,
+    cwd,
+    command: basename(command) !== command ? resolve(cwd, command) : command,
+  };
 }
 
 export function subjectOf(event: string, payload: JsonObject): string | undefined {

@@ -60,10 +60,10 @@ export function hookNotices(listing: JsonObject, installations: readonly Install
   return [...asStrings(listing.warnings), ...errors].filter((text) =>
     !/hooks are not supported/.test(text)
   ).map((text) => {
-    const { plugin, dir } = installations.find(({ dir }) => dir && text.includes(`${dir}/`)) ?? {};
+    const { plugin, dir } = installations.find(({ dir }) => dir && text.includes(dir + sep)) ?? {};
     return {
       status: text.startsWith("clamping") ? "warn" : "fail",
-      message: dir ? text.replaceAll(`${dir}/`, "") : text,
+      message: dir ? text.replaceAll(dir + sep, "") : text,
       plugin: plugin?.inventory.name,
     };
   });

@@ -2,6 +2,7 @@ import { dirname, join } from "../../deps/path.ts";
 import { textOf, writeWhole } from "../../base/files.ts";
 import { asObject, asObjects, asString, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { LabError } from "../../base/lab_error.ts";
+import { usualShell } from "../../base/shell_line.ts";
 import { MADE_UP_KEY } from "../../model/scripted_model.ts";
 import type { Translator } from "../../model/player.ts";
 import type { Environment } from "../by_hand.ts";
@@ -40,6 +41,7 @@ export const codexProbe: ProbeRules = {
   title: codex.title,
   verified: true,
   can: { commands: false, resume: true, limitCost: false, changeUpstream: true },
+  hookShell: usualShell(),
   readsFromParents: codex.readsFromParents,
   locate: (version, signal) => locateHost({ host: codex, version }, signal),
   environment: (home) => ({ CODEX_HOME: configOf(home) }),

@@ -11,22 +11,16 @@ import {
   tryParseJson,
   valueAt,
 } from "../../base/json.ts";
+import { usualShell } from "../../base/shell_line.ts";
 import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Stage, StagedPlugin } from "../host.ts";
 import { type HookPart, hooksOf, type OtherPart } from "../part.ts";
 import { readConfig } from "../plugin_files.ts";
+import { commandKey } from "./inventory.ts";
 import type { Adapt } from "./install_plugins.ts";
 import { configsIn, readSource } from "./manifest.ts";
-import { shellQuote } from "./tools.ts";
-
-// Through pipes, a child that keeps the hook's output open holds the host up as it would without lab.
-const SCRIPT = `run=$(mktemp -d "$0.runs/$1.XXXXXX") || exit 1
-cat >"$run/stdin"
-{ { "$2" -c "$3" <"$run/stdin" 3>&-; echo $? >"$run/code"; } 2>&1 >&3 | tee "$run/stderr" >&2 3>&-; } 3>&1 | tee "$run/stdout"
-read -r code <"$run/code"
-exit "$code"
-`;
+import { RECORD_SCRIPTS, recordedCommand } from "./record_script.ts";
 
 /** Codex gives a server next to no variables. Without these, it would get past the refusing proxy. */
 const FOR_SERVERS = [
@@ -65,12 +59,19 @@ function scriptOf(sandbox: Sandbox): string {
 
 export async function prepareRecorder({ sandbox, timeoutMs }: Stage): Promise<Adapt> {
   const script = scriptOf(sandbox);
-  await writeWhole(script, SCRIPT);
+  const shell = usualShell();
+  await writeWhole(script, RECORD_SCRIPTS[shell]);
   await Deno.mkdir(`${script}.runs`);
   return async (dir, plugin, place) => {
-    await changeHooks(dir, hooksOf(plugin.inventory), (hook) =>
-      // $0 is the shell that the host chose.
-      `sh ${shellQuote(script)} ${labelOf(place, plugin, hook)} "$0" ${shellQuote(hook.command)}`);
+    await changeHooks(
+      dir,
+      hooksOf(plugin.inventory),
+      (hook) =>
+        recordedCommand(
+          { script, label: labelOf(place, plugin, hook), command: hook.command },
+          shell,
+        ),
+    );
     await keepServersOffline(dir);
     // The host says nothing while it waits for a server, so it must give up before lab does.
     const patience = Math.max(1, timeoutMs * 0.8 / 1000 - 3);
@@ -117,8 +118,10 @@ async function changeHooks(
     for (const hook of ofFile) {
       const entry = asObject(valueAt(value, hook.path));
       const command = commandOf(hook);
-      if (command === undefined) Object.assign(entry, { type: "command", command: "exit 0" });
-      else if (hook.command.trim() && entry.command === hook.command) entry.command = command;
+      const key = commandKey(entry);
+      if (command === undefined) {
+        Object.assign(entry, { type: "command", command: "exit 0", [key]: "exit 0" });
+      } else if (hook.command.trim() && entry[key] === hook.command) entry[key] = command;
     }
     await writeWhole(join(dir, file), JSON.stringify(value));
   }

@@ -14,10 +14,6 @@ export function mcpToolName(server: string, tool: string): string {
   return `mcp__${clean(server)}__${clean(tool)}`;
 }
 
-export function shellQuote(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** A patch that makes a file, or replaces all of it. */
 export function patchToWrite(file: string, content: string): string {
   const lines = content === "" ? [] : content.replace(/\n$/, "").split("\n");

@@ -1,13 +1,14 @@
 // Codex's current models call most tools from JavaScript, which they give to one tool named exec.
 import { textOf } from "../../base/files.ts";
 import { asObject, asString, type JsonObject, tryParseJson } from "../../base/json.ts";
+import { quoteWord } from "../../base/shell_line.ts";
 import type { Call, Incoming, Plan, PlayedStep, Speaker, Translator } from "../../model/player.ts";
 import { sampleInput } from "../../model/sample_input.ts";
 import type { ToolStep } from "../../model/script.ts";
 import type { Loaded } from "../evidence.ts";
 import type { Stage } from "../host.ts";
 import { detailsOf } from "./loaded.ts";
-import { patchToEdit, patchToWrite, shellQuote } from "./tools.ts";
+import { patchToEdit, patchToWrite } from "./tools.ts";
 
 /** lab's own time-out is the one that ends a wait. */
 const HOUR_MS = 3_600_000;
@@ -20,7 +21,7 @@ export function translator({ sandbox, plugins }: Stage, loaded: Loaded): Transla
 
   function translate(step: ToolStep): ReturnType<Translator["translate"]> {
     if ("shell" in step) return shell(step.shell);
-    if ("read" in step) return shell(`cat ${shellQuote(sandbox.projectPath(step.read))}`);
+    if ("read" in step) return shell(`cat ${quoteWord(sandbox.projectPath(step.read))}`);
     if ("write" in step) return patch(patchToWrite(step.write, step.content));
     if ("edit" in step) {
       const content = textOf(sandbox.projectPath(step.edit)) ?? "";
@@ -46,7 +47,7 @@ export function translator({ sandbox, plugins }: Stage, loaded: Loaded): Transla
       ]
         .map((name) => skills.get(name)).find(Boolean);
       return file
-        ? shell(`cat ${shellQuote(file)}`)
+        ? shell(`cat ${quoteWord(file)}`)
         : { unplayable: `Codex has loaded no skill "${step.skill}", and it has no commands` };
     }
     if ("agent" in step) {

@@ -2,7 +2,7 @@
 import { join } from "../../deps/path.ts";
 import { isFile, isInside, writeWhole } from "../../base/files.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { findProgram } from "../../sandbox/find_program.ts";
+import { inUserShell } from "../../sandbox/shells.ts";
 import type { Bench, Launch, StagedPlugin } from "../host.ts";
 import type { HookPart } from "../part.ts";
 
@@ -37,8 +37,7 @@ export function relativeScript({ command, type }: HookPart, dir: string): string
 
 export function launchHook(hook: HookPart, plugin: StagedPlugin, bench: Bench): Launch {
   return {
-    command: findProgram("bash", bench.sandbox.env.PATH) ?? "sh",
-    args: ["-c", hook.command],
+    ...inUserShell(hook.command, bench.sandbox.env),
     env: pluginEnvironment(plugin, bench),
     // Cursor's own example uses such a path, so it gets the benefit of the doubt, and a warning.
     cwd: relativeScript(hook, plugin.dir) ? plugin.dir : undefined,

@@ -3,6 +3,7 @@ import { dirname, join } from "../../deps/path.ts";
 import { isFile, removeTree, textOf } from "../../base/files.ts";
 import { asObject, asString, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { LabError } from "../../base/lab_error.ts";
+import { usualShell } from "../../base/shell_line.ts";
 import { copyPlugin } from "../../sandbox/copy_plugin.ts";
 import { findProgram } from "../../sandbox/find_program.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -25,6 +26,7 @@ export const cursorProbe: ProbeRules = {
   title: "Cursor",
   verified: false,
   can: { commands: true, resume: false, limitCost: false, changeUpstream: false },
+  hookShell: usualShell(),
   readsFromParents: [],
   locate: (_version, signal) => locate(signal),
   environment: () => ({}),

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "../../deps/path.ts";
-import { isDirectory, isFile, namesIn, statOf, writeWhole } from "../../base/files.ts";
+import { isDirectory, isFile, move, namesIn, statOf, writeWhole } from "../../base/files.ts";
 import { asObject } from "../../base/json.ts";
 import { tail } from "../../base/text.ts";
 import { copyPlugin } from "../../sandbox/copy_plugin.ts";
@@ -54,7 +54,7 @@ export async function artifact(
   }
   const target = join(work, "unpacked", basename(dir));
   await Deno.mkdir(dirname(target));
-  await Deno.rename(join(work, "package"), target);
+  await move(join(work, "package"), target);
   await Deno.copyFile(join(dir, MANIFEST), join(target, MANIFEST));
   await copyDependencies(source, target);
   return { dir: target, note: `packed as ${tarball}` };
@@ -83,7 +83,7 @@ async function copyDependencies(source: string, target: string): Promise<void> {
         await Deno.remove(copy, { recursive: true });
         const stored = join(target, real.slice(source.length));
         if (!statOf(stored)) await copyPlugin(real, stored);
-        await Deno.symlink(stored, copy, { type: "dir" });
+        await Deno.symlink(stored, copy, { type: "junction" });
       }
       await visit(real);
     }

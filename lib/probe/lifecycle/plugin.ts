@@ -17,7 +17,11 @@ export const SERVER_TOOLS: Readonly<Record<string, readonly string[]>> = Object.
 );
 
 /** All that its programs need is written out, since a host may hand them next to no environment. */
-export function buildPlugin({ id }: ProbeRules, self: SelfCommand, log: string): ProbePlugin {
+export function buildPlugin(
+  { id, hookShell = "posix" }: ProbeRules,
+  self: SelfCommand,
+  log: string,
+): ProbePlugin {
   const call = (action: string, ...flags: string[]): SelfCommand => ({
     ...self,
     args: [...self.args, "probe", action, "--host", id, ...flags, "--log", log],
@@ -25,7 +29,7 @@ export function buildPlugin({ id }: ProbeRules, self: SelfCommand, log: string):
   return {
     manifest: MANIFEST,
     events: hookedEvents(id),
-    hookCommand: shellLine(call("hook")),
+    hookCommand: shellLine(call("hook"), hookShell),
     servers: Object.fromEntries(
       Object.keys(SERVER_TOOLS).map((name) => [name, call("mcp", "--server", name)]),
     ),
