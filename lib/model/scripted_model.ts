@@ -84,6 +84,7 @@ export class ScriptedModel implements AsyncDisposable {
     if (this.requests.at(-MAX_REQUESTS_PER_TURN)?.turn === turn) {
       return dialect.error(500, "Too many requests in one turn");
     }
+    const at = Date.now();
     const { speaker, action } = this.player.respond({ headers: request.headers, body, view });
     const apiHeaders = Object.fromEntries(
       [...request.headers].filter(([name]) => /^(anthropic|openai)-(version|beta)$/.test(name)),
@@ -91,7 +92,7 @@ export class ScriptedModel implements AsyncDisposable {
     const kept: ModelRequest = {
       ...speaker,
       turn,
-      at: Date.now(),
+      at,
       dialect: dialect.name,
       path: path + search,
       apiHeaders,

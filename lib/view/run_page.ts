@@ -65,7 +65,7 @@ function about({ reproduce, hosts, plugins, manifest, lab }: TestReport): Html {
   const sources = plugins.map(({ name, source, commit, dirty, notes }) => {
     const state = [commit?.slice(0, 12), dirty && "with uncommitted changes", notes];
     return html`<div>${name} <span class="muted">${
-      [source, ...state].filter(Boolean).join(" · ")
+      [`from ${source}`, ...state].filter(Boolean).join(" · ")
     }</span></div>`;
   });
   const versions = Object.entries(hosts).map(([id, version]) => `${hostTitle(id)} ${version}`);

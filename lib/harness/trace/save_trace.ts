@@ -12,6 +12,8 @@ import { type Trace, TRACE_FILE, type TracedJob, type TracedSession } from "./tr
 
 /** A host that loops makes thousands. Later ones are kept only if a check points at them. */
 const MAX_REQUESTS = 150;
+/** Of one output or input. */
+const MAX_CHARS = 100_000;
 
 /** Writes the trace of a run. `hide` is applied to every text. */
 export async function saveTrace(
@@ -47,8 +49,16 @@ export async function saveTrace(
       }),
     };
   });
-  const trace: Trace = { version: 1, jobs: redactData(traced, hide), ...pool.toJSON() };
+  const trace: Trace = {
+    version: 1,
+    jobs: redactData(traced, (text) => cut(hide(text))),
+    ...pool.toJSON(),
+  };
   await writeWhole(join(dir, TRACE_FILE), `${JSON.stringify(trace)}\n`);
+}
+
+function cut(text: string): string {
+  return text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}\n[… the rest is left out]` : text;
 }
 
 function traceSession(

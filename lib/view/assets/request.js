@@ -1,6 +1,9 @@
 // Draws the request that the address names: #request=KEY, with &find=TEXT or &against=KEY.
 
 const OWNERS = { host: "Host", plugin: "Plugin", user: "User", model: "Model and tools" };
+/** A part's name starts with where it stands in the request, and with its role. */
+const PLACE =
+  /^((?:system|instructions|messages|input)(?:\[\d+\])*(?: (?:system|user|assistant|tool))?) (.+)/;
 
 const figure = (value) => value.toLocaleString("en-US");
 const total = (parts) => parts.reduce((sum, part) => sum + (part.tokens ?? 0), 0);
@@ -20,13 +23,27 @@ function readRequest(data, key) {
   const request = data.requests[key];
   const parts = request.parts.map((id) => {
     const part = data.parts[id];
-    return { ...part, ...request.sizes[id], id, text: data.texts[part.text] };
+    const [, place, title = part.name] = PLACE.exec(part.name) ?? [];
+    const text = data.texts[part.text];
+    const readable = part.name.startsWith("tool ") ? layOutTool(text) : text;
+    return { ...part, ...request.sizes[id], id, place, title, text: readable };
   });
   return { ...request, key, parts };
 }
 
+/** A definition is one line of JSON, with a description of many lines in it. */
+function layOutTool(json) {
+  try {
+    const tool = JSON.parse(json);
+    const { description = "", ...rest } = { ...tool, ...tool.function, function: undefined };
+    return `${description}\n\n${JSON.stringify(rest, null, 2)}`.trimStart();
+  } catch {
+    return json;
+  }
+}
+
 let drawing = 0;
-let drawnRoute;
+let drawn;
 
 async function drawViewer() {
   const viewer = document.querySelector("[data-viewer]");
@@ -54,7 +71,7 @@ async function drawViewer() {
   if (turn !== drawing) return;
   const focused = viewer.contains(document.activeElement) && document.activeElement.dataset.keep;
   viewer.replaceChildren(...content);
-  drawnRoute = location.hash;
+  drawn = { route: location.hash, key };
   markCurrent(key);
   if (viewer.showModal && !viewer.open) viewer.showModal();
   else if (focused) viewer.querySelector(`[data-keep="${focused}"]`)?.focus();
@@ -144,7 +161,7 @@ function drawParts(data, request, find) {
     for (const node of root.querySelectorAll("[data-part]")) {
       node.ariaCurrent = node.dataset.part === String(part?.id) ? "true" : null;
     }
-    const absent = pattern ? "No part of this request holds that text." : "It has no parts.";
+    const absent = pattern ? "Nothing here holds that text." : "It has no parts.";
     pane.replaceChildren(
       ...part ? drawText(part, pattern) : [element("p", { class: "notice skipped" }, absent)],
     );
@@ -212,11 +229,7 @@ function drawTile(part, [left, top, width, height], [across, down]) {
   const tile = element(
     "div",
     { class: `tile ${part.owner} ${part.counted ? "counted" : "estimated"}`, title },
-    element(
-      "b",
-      {},
-      part.name.replace(/^\w+(\[\d+\])+ (system |user |assistant |tool )?(?=.)/, ""),
-    ),
+    element("b", {}, part.title),
     element("span", {}, sizeOf([part])),
   );
   Object.assign(tile.style, {
@@ -233,7 +246,7 @@ function drawRow(part) {
     "button",
     { type: "button", "data-item": "" },
     swatch(part.owner),
-    element("span", { class: "name" }, part.name),
+    element("span", { class: "name" }, part.title),
     element("span", { class: "number muted" }, sizeOf([part])),
   );
 }
@@ -251,6 +264,7 @@ function drawText(part, pattern) {
     OWNERS[part.owner] + (part.source ? ` (${part.source})` : ""),
     `${sizeOf([part])} tokens, ${part.counted ? "counted" : "estimated"}`,
     `${figure(part.chars)} characters`,
+    part.place,
     part.note ??
       (part.kind === "deferred" && "deferred: enters the prompt once the model loads it"),
   ];
@@ -258,8 +272,8 @@ function drawText(part, pattern) {
     element(
       "div",
       {},
-      element("h3", {}, part.name),
-      element("span", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+      element("h3", {}, part.title),
+      element("div", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
     ),
     element("pre", { tabindex: 0 }, text),
   ];
@@ -279,7 +293,9 @@ function showSelection(root) {
 addEventListener("hashchange", drawViewer);
 document.addEventListener("lab:updated", () => {
   // A body that was swapped has an empty viewer. One that was kept keeps what the user chose.
-  if (drawnRoute !== location.hash || !document.querySelector("[data-viewer] h2")) drawViewer();
+  const kept = drawn?.route === location.hash && document.querySelector("[data-viewer] h2");
+  if (kept) markCurrent(drawn.key);
+  else drawViewer();
 });
 document.addEventListener("close", ({ target }) => {
   if (!target.matches("[data-viewer]") || !location.hash.startsWith("#request=")) return;

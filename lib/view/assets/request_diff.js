@@ -63,7 +63,7 @@ function drawDiff(before, after) {
     element(
       "div",
       { class: "row muted small" },
-      element("span", { class: "grow" }, `${sizeOf(kept)} tokens can come from the cache`),
+      element("span", { class: "grow" }, `Up to ${sizeOf(kept)} tokens can come from the cache`),
       element("span", {}, `${sizeOf(fresh)} tokens are read anew`),
     ),
     element(
@@ -79,13 +79,12 @@ function drawDiff(before, after) {
 /** A part that went and one that came are one change if they stand in the same place. */
 function changesOf({ same, gone, come }) {
   if (same) return [{ same }];
-  const placeOf = ({ name, kind }) => kind || name.startsWith("tool ") ? name : name.split(" ")[0];
+  // A message's text stands at [1] as a string, and at [1][0] as a block.
+  const placeOf = ({ name, place }) => place?.replace("][0]", "]") ?? name;
+  const olds = gone.values();
   return align(gone, come, placeOf).flatMap((run) =>
-    run.same?.map((part) => {
-      const [was] = gone.splice(gone.findIndex((old) => placeOf(old) === placeOf(part)), 1);
-      return { kind: "changed", part, was };
-    }) ?? [
-      ...run.gone.map((part) => ({ kind: "removed", part: gone.splice(gone.indexOf(part), 1)[0] })),
+    run.same?.map((part) => ({ kind: "changed", part, was: olds.next().value })) ?? [
+      ...run.gone.map(() => ({ kind: "removed", part: olds.next().value })),
       ...run.come.map((part) => ({ kind: "added", part })),
     ]
   );

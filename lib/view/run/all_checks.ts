@@ -23,10 +23,10 @@ export function allChecks({ checks }: StoredRun): Html {
 }
 
 function row(check: Check): Html {
-  const { anchor, status, id, config, plugin, message, findings, lead, sessions, detail } = check;
+  const { anchor, status, id, config, plugin, message, findings, lead, detail } = check;
   const said = isTrouble(check) ? html`<a href="#${anchorOf(check)}">${findings[0]?.cause}</a>` : [
     findings.length > 0 ? findings.map(findingLines) : html`<span>${message}</span>`,
-    lead.deliveries?.map((delivery) => deliveryLine(delivery, sessions)),
+    lead.deliveries?.map((delivery) => deliveryLine(delivery, check)),
     detail !== undefined && jsonBlock(detail),
   ];
   return html`

@@ -1,4 +1,5 @@
 // What a run's sessions show of one check, one hook run or one tool call.
+import type { JsonObject } from "../../base/json.ts";
 import { count, excerpt } from "../../base/text.ts";
 import type { Delivery, TracedSession } from "../../harness/trace/trace.ts";
 import type { FunctionCall, HookRun } from "../../hosts/evidence.ts";
@@ -47,7 +48,7 @@ export function evidenceOf(check: Check): Html[] {
       .map((step) => titled(`Call of ${step.name}: ${stepEnding(step)}`, stepDetails(step))),
     ...telling(lead.starts ?? [], ({ error }) => !!error, (start) => start).map(startDetails),
     ...detail === undefined ? [] : [captioned("What the test returned", jsonBlock(detail))],
-    ...(lead.deliveries ?? []).map((delivery) => deliveryLine(delivery, sessions)),
+    ...(lead.deliveries ?? []).map((delivery) => deliveryLine(delivery, check)),
   ];
 }
 
@@ -55,7 +56,7 @@ export function sessionsOf({ lead, sessions }: Check): Session[] {
   return sessions.filter(({ name }) => name === (lead.session ?? name));
 }
 
-export function deliveryLine(delivery: Delivery, sessions: readonly Session[]): Html {
+export function deliveryLine(delivery: Delivery, { sessions, status }: Check): Html {
   const { what, text, arrived, request } = delivery;
   const session = sessions.find(({ name }) => name === delivery.session);
   const link = session && request &&
@@ -63,13 +64,12 @@ export function deliveryLine(delivery: Delivery, sessions: readonly Session[]): 
   const fate = arrived
     ? html`arrived in ${link}`
     : link
-    ? html`is not in ${link}, where it was due`
+    ? html`is not in ${link}`
     : "did not arrive: no request followed";
+  // Much output is not meant for the model.
+  const sign = arrived ? mark("pass", "yes") : mark(status === "fail" ? status : "skipped", "no");
   return html`
-    <div class="delivery">${mark(
-      arrived ? "pass" : "skipped",
-      arrived ? "yes" : "no",
-    )}<span>${what} ${fate}:
+    <div class="delivery">${sign}<span>${what} ${fate}:
       <q>${excerpt(shown(text), 160)}</q></span></div>
   `;
 }
@@ -105,13 +105,20 @@ export function hookDetails({ input, stdout, stderr, rejection }: HookRun): Html
   return sides([
     captioned(
       "Input",
-      input ? jsonBlock(input) : absent("The host does not show it for this event."),
+      input ? jsonBlock(gistFirst(input)) : absent("The host does not show it for this event."),
     ),
   ], [
     captioned("Output", output),
     stderr?.trim() && captioned("Standard error", textBlock(stderr.trimEnd())),
     rejection && captioned("Why the host refused the reply", textBlock(rejection)),
   ]);
+}
+
+/** Every payload starts with the same ids and paths, which would push the rest out of sight. */
+function gistFirst(input: JsonObject): JsonObject {
+  const rank = ([key]: [string, unknown]): number =>
+    /_id$|transcript|^(cwd|model|effort|permission_mode|context_window)$/.test(key) ? 1 : 0;
+  return Object.fromEntries(Object.entries(input).sort((a, b) => rank(a) - rank(b)));
 }
 
 export function callWentWrong({ error, durationMs }: FunctionCall): boolean {

@@ -9,7 +9,7 @@ import { type Check, hostTitle, labelOf, type StoredRun } from "./stored_run.ts"
 const FACTS = ["loaded", "ran", "reached"] as const;
 const ANSWERS = { pass: "yes", fail: "no", skipped: "not observed" } as const;
 
-/** Plugins and their parts by host. A failed check that is no part gets a row as well. */
+/** Plugins and their parts by host. A check that is no part and did not go well gets a row as well. */
 export function matrix({ report, checks }: StoredRun): Html {
   const hosts = unique(checks.map(({ host }) => host)).sort((a, b) => Number(!a) - Number(!b));
   const cells = (own: readonly Check[], draw: (checks: Check[]) => Content): Html[] =>

@@ -118,12 +118,7 @@ function spansOf({ requests, steps, hookRuns, calls }: Session): Span[] {
     ...steps.map((step): Span => ({
       kind: "tool",
       label: step.name || "A step",
-      // The model makes a call while it answers the request, so the call is listed after that.
-      at: Math.max(
-        step.at,
-        requests.find(({ at, durationMs = 0 }) => at >= step.at && at - durationMs <= step.at)
-          ?.at ?? 0,
-      ),
+      at: step.at,
       durationMs: step.endedAt && step.endedAt - step.at,
       remark: step.result?.isError === false && !step.blocked ? undefined : stepEnding(step),
       details: () => stepDetails(step),
