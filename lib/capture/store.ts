@@ -10,7 +10,7 @@ export class Store {
 
   /** Without `dir`, a folder of this user's own in the temp folder. */
   constructor(dir?: string) {
-    this.dir = resolve(dir ?? defaultFolder());
+    this.dir = resolve(dir ?? defaultCaptureFolder());
     try {
       Deno.mkdirSync(this.dir, { recursive: true, mode: 0o700 });
       if (dir === undefined) claim(this.dir);
@@ -62,7 +62,7 @@ async function publish(draft: string, file: string): Promise<boolean> {
   }
 }
 
-function defaultFolder(): string {
+export function defaultCaptureFolder(): string {
   const uid = Deno.uid();
   return join(tempFolder(), uid === null ? "lab-capture" : `lab-capture-${uid}`);
 }

@@ -43,7 +43,7 @@ export interface Context {
 /** Takes all of a log, then places any part of it. It keeps links, never payloads. */
 export interface LineageTracker {
   add(seen: Observation): void;
-  /** Call this only after the last `add`. */
+  /** Only after the last `add`. Of a hook's payload it may read ids and short top-level texts. */
   resolve(seen: Observation): Lineage;
 }
 

@@ -19,11 +19,14 @@ export function encodingOf([first, second]: Uint8Array): Encoding {
 }
 
 export async function* linesOf(
-  file: Deno.FsFile,
-  encoding: Encoding,
+  open: () => Promise<Deno.FsFile>,
   from: number,
   to: number,
 ): AsyncGenerator<Line> {
+  if (from >= to) return;
+  using file = await open();
+  const head = new Uint8Array(2);
+  const encoding = encodingOf(head.subarray(0, await file.read(head) ?? 0));
   const decode = decoderOf(encoding);
   await file.seek(from, Deno.SeekMode.Start);
   let buffer = new Uint8Array(CHUNK_BYTES);

@@ -2,7 +2,7 @@
 import { asObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { PLUGIN_ROOT_VARIABLES } from "../hosts/event_families.ts";
-import { decoderOf, type Encoding, encodingOf, linesOf } from "./lines.ts";
+import { decoderOf, type Encoding, encodingOf, type Line, linesOf } from "./lines.ts";
 import { isRecord, type ProbeRecord, RECORD_VERSION } from "./record.ts";
 
 export const LOG_NAME = "captures.ndjson";
@@ -114,16 +114,21 @@ export function logSize(path: string): number {
   }
 }
 
+/** Streams the lines, whether they are records or not. A log that does not exist has none. */
+export function logLines(path: string, options: ReadOptions = {}): AsyncGenerator<Line> {
+  const { from = 0, to = logSize(path) } = options;
+  return linesOf(
+    () => Deno.open(path).catch((error) => Promise.reject(failure("read", path, error))),
+    from,
+    to,
+  );
+}
+
 /** Streams the records as they were written. A log that does not exist has none. */
 export async function* readLog(path: string, options: ReadOptions = {}): AsyncGenerator<LogEntry> {
-  const { from = 0, to = logSize(path), onSkipped, signal } = options;
-  if (from >= to) return;
-  using file = await Deno.open(path).catch((error) => {
-    throw failure("read", path, error);
-  });
-  const encoding = encodingOf(bytesAt(file, 0, 2));
+  const { onSkipped, signal } = options;
   let line = 0;
-  for await (const { text, offset, length } of linesOf(file, encoding, from, to)) {
+  for await (const { text, offset, length } of logLines(path, options)) {
     signal?.throwIfAborted();
     line++;
     if (text.trim() === "") continue;

@@ -34,7 +34,7 @@ export async function* resolveLog(
 }
 
 /** Puts neighbouring records of the same millisecond in the order of their lines. */
-function observer(): (record: ProbeRecord) => Observation {
+export function observer(): (record: ProbeRecord) => Observation {
   let last = "";
   let ties = 0;
   return (record) => {
