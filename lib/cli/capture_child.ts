@@ -1,5 +1,6 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
 import type { Launch } from "../hosts/through_proxy.ts";
+import { canPassOn } from "../sandbox/windows_processes.ts";
 
 /** How long a command may take to end after lab was told to. */
 const GRACE_MS = 5000;
@@ -27,11 +28,13 @@ export async function runAttached({ program, args, env }: Launch): Promise<numbe
     }
   };
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const names: Deno.Signal[] = Deno.build.os === "windows" ? [] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const names: Deno.Signal[] = Deno.build.os === "windows"
+    ? ["SIGINT"]
+    : ["SIGINT", "SIGTERM", "SIGHUP"];
   const listeners = names.map((name) => {
     const listener = (): void => {
       // A terminal's Ctrl-C reaches the command by itself, and need not mean the end.
-      if (name === "SIGINT" && Deno.stdin.isTerminal()) return;
+      if (!canPassOn(name) || (name === "SIGINT" && Deno.stdin.isTerminal())) return;
       send(name);
       timer ??= setTimeout(() => send("SIGKILL"), GRACE_MS);
     };

@@ -84,7 +84,7 @@ export function checkServer(part: ServerPart, observed: Observations): Verdict {
 
 /** The instructions come from a start in another sandbox, so any path in them differs. */
 function withoutPaths(text: string): string[] {
-  return text.split(/\S*\/\S*/);
+  return text.split(/\S*[\\/]\S*/);
 }
 
 function whyNotConnected(

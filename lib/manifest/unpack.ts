@@ -1,6 +1,6 @@
 import { dirname, join } from "../deps/path.ts";
 import { extract, list, type ReadEntry } from "../deps/tar.ts";
-import { isInside, statOf } from "../base/files.ts";
+import { isInside, move, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 
 const MAX_BYTES = 2 * 1024 ** 3;
@@ -23,7 +23,7 @@ export async function unpack(file: string, target: string, shownAs = file): Prom
     checkMembers(members);
     await Deno.mkdir(scratch, { recursive: true });
     await extract({ file, cwd: scratch, strict: true, preserveOwner: false });
-    await Deno.rename(contentOf(scratch), target);
+    await move(contentOf(scratch), target);
     checkLinks(Deno.realPathSync(target));
   } catch (cause) {
     throw new LabError(
