@@ -7,10 +7,11 @@ import { MIN_CASES } from "../eval/paired_interval.ts";
 import type { HostProgram } from "../hosts/host.ts";
 import { locateHost } from "../hosts/locate.ts";
 import { parseHost } from "../hosts/table.ts";
+import { dollars } from "../eval/wording.ts";
 import type { Arguments, Command } from "./command.ts";
 import type { Interruption } from "./interruption.ts";
 import { HELP_FLAG } from "./parse_arguments.ts";
-import { dollars, printComparison } from "./print_comparison.ts";
+import { printComparison } from "./print_comparison.ts";
 import { Progress } from "./progress.ts";
 import { note, printable, printJson, printWarning } from "./terminal.ts";
 

@@ -1,14 +1,7 @@
 import { squash } from "../base/text.ts";
-import type { Comparison, FolderResult, Problem } from "../eval/comparison.ts";
+import type { Comparison } from "../eval/comparison.ts";
+import { cost, dollars, FIXES, score, signed } from "../eval/wording.ts";
 import { alignColumns, paint, print, printable } from "./terminal.ts";
-
-const FIXES: Record<Problem["kind"], string> = {
-  cost: "Raise --max-cost-usd, or run less with --case, --runs or --ablation none",
-  login: "Log in with claude, or set ANTHROPIC_API_KEY",
-  errors:
-    "See A/host.log or B/host.log beside the saved comparison, mend the cause, and run it again",
-  interrupted: "Run it again",
-};
 
 export function printComparison(comparison: Comparison): void {
   const { a, b, cases, difference, verdict, reason, problems, belowThreshold } = comparison;
@@ -44,24 +37,4 @@ export function printComparison(comparison: Comparison): void {
     const names = belowThreshold.map(({ side, name }) => `"${squash(name)}" in ${side}`);
     print(`${paint("red", "Below --threshold:")} ${printable(names.join(", "))}`);
   }
-}
-
-/** Cents, or as many digits as a smaller amount needs. */
-export function dollars(amount: number): string {
-  return `$${amount > 0 && amount < 0.01 ? Number(amount.toPrecision(2)) : amount.toFixed(2)}`;
-}
-
-function cost({ ran, costUsd }: FolderResult): string {
-  return !ran ? "not run" : costUsd === null ? "unknown" : dollars(costUsd);
-}
-
-function score(value: number | null | undefined): string {
-  return value?.toFixed(2) ?? "-";
-}
-
-/** A value next to zero keeps a digit, so that the interval visibly agrees with the verdict. */
-function signed(value: number): string {
-  const size = Math.abs(value);
-  const digits = size > 0 && size < 0.005 ? size.toPrecision(1) : size.toFixed(2);
-  return `${value < 0 ? "-" : value > 0 ? "+" : ""}${digits}`;
 }
