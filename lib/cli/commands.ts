@@ -96,4 +96,8 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "List the hosts found, or install one in lab's cache",
     load: () => import("./hosts.ts"),
   },
+  completions: {
+    summary: "Print a completion script for bash, zsh or fish",
+    load: () => import("./completions.ts"),
+  },
 };

@@ -1,9 +1,13 @@
 // Starts lab as a user would, but with a scratch home and an environment built from nothing.
 import { dirname, join } from "node:path";
 import { claude } from "../../lib/hosts/claude/mod.ts";
+import { pathWithoutDeno } from "../../scripts/path_without_deno.ts";
 
 export const REPO = join(import.meta.dirname, "..", "..");
 export const CLAUDE = `claude@${claude.testedVersion}`;
+
+/** Another form of lab to test: the absolute path of a bundle or a binary, or a URL of main.ts. */
+const FORM = Deno.env.get("LAB_UNDER_TEST");
 
 const info = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
 const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
@@ -16,7 +20,7 @@ export function scratch(files = {}) {
   const work = join(dir, "work");
   writeFiles(work, files);
   const env = {
-    PATH: Deno.env.get("PATH"),
+    PATH: FORM ? pathWithoutDeno() : Deno.env.get("PATH"),
     HOME: join(dir, "home"),
     TMPDIR: join(dir, "tmp"),
     LAB_CACHE_DIR: join(dir, "cache"),
@@ -35,7 +39,7 @@ export function scratch(files = {}) {
       clearEnv: true,
       env: { ...env, ...options.env },
     }).spawn();
-  const spawn = (args, options) => start(Deno.execPath(), [...LAB_ARGS, ...args], options);
+  const spawn = (args, options) => start(LAB[0], [...LAB.slice(1), ...args], options);
   return {
     dir,
     work,
@@ -48,7 +52,12 @@ export function scratch(files = {}) {
 }
 
 /** What follows `deno` to start lab. */
-export const LAB_ARGS = ["run", "-A", "--config", join(REPO, "deno.json"), join(REPO, "main.ts")];
+export const LAB_ARGS = /\.[jt]s$/.test(FORM ?? "")
+  ? ["run", "-A", "--no-config", FORM]
+  : ["run", "-A", "--config", join(REPO, "deno.json"), join(REPO, "main.ts")];
+
+/** The whole command that starts lab. */
+export const LAB = !FORM || LAB_ARGS.includes(FORM) ? [Deno.execPath(), ...LAB_ARGS] : [FORM];
 
 export async function finish(child) {
   const { code, stdout, stderr } = await child.output();
