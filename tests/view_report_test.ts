@@ -26,6 +26,10 @@ const FILES = {
       "skills/tidy/SKILL.md": markdown("description: Tidies up"),
     }),
   ),
+  "s.json": {
+    name: "mine",
+    turns: [{ prompt: "Hi", expect: { reached: "Never said", notReached: "Greetings" } }],
+  },
   "o/package.json": { name: "o", type: "module" },
   "o/index.js": source(
     "o",
@@ -44,7 +48,9 @@ function pageIn(stdout) {
 browserTest("the report of a run that failed", async (t, open) => {
   using box = scratch(FILES);
   const [first, second] = await Promise.all([
-    box.lab(["test", "p", "--host", CLAUDE, "--env", "GIVEN"], { env: { GIVEN } }),
+    box.lab(["test", "p", "--host", CLAUDE, "--env", "GIVEN", "--scenario", "s.json"], {
+      env: { GIVEN },
+    }),
     box.lab(["test", "o", "--host", OPENCODE]),
   ]);
   assert.deepEqual([first.code, second.code], [1, 1], first.stderr + second.stderr);
@@ -56,7 +62,7 @@ browserTest("the report of a run that failed", async (t, open) => {
     page.locator(".finding", { has: page.getByRole("heading", { name: label }) });
 
   await t.step("opens on the matrix, with three facts for each part", async () => {
-    assert.equal(await page.locator("h1").innerText(), "2 checks failed");
+    assert.equal(await page.locator("h1").innerText(), "3 checks failed");
     assert.ok((await page.getByRole("table").boundingBox()).y < 200);
     const answers = (name) =>
       page.getByRole("row", { name }).getByRole("img").evaluateAll((all) =>
@@ -74,6 +80,10 @@ browserTest("the report of a run that failed", async (t, open) => {
     const crashed = await card("hook PreToolUse Bash").innerText();
     assert.match(crashed, /exit 1 after[^]*Standard error/);
     assert.ok(crashed.includes(`${PLANTED} \\u202e [redacted]`));
+    assert.match(
+      await card("scenario mine").innerText(),
+      /expected text is not in request 1: Never said[^]*unwanted text arrived in request 1/,
+    );
   });
 
   await t.step("leads to the request that lacks a text, and to the one that has one", async () => {
@@ -108,7 +118,7 @@ browserTest("the report of a run that failed", async (t, open) => {
     for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
     assert.match(await timeline.locator("details[open]").innerText(), /Result\s+hello/);
     for (const key of ["j", "j", "j", "Enter"]) await page.keyboard.press(key);
-    await viewer.getByRole("heading", { name: "Request 2 of p on claude" }).waitFor();
+    await viewer.getByRole("heading", { name: "Request 2 of p on claude, session-1" }).waitFor();
     await viewer.getByRole("button", { name: "Compare" }).click();
     await viewer.getByText("this request only adds to the other").waitFor();
     await page.keyboard.press("Escape");
@@ -124,7 +134,7 @@ browserTest("the report of a run that failed", async (t, open) => {
     assert.deepEqual(page.fetched, [url]);
     await page.evaluate(`document.body.append(Object.assign(
       document.createElement("script"), { textContent: "document.title = 'ran'" }))`);
-    assert.equal(await page.title(), "2 checks failed · lab");
+    assert.equal(await page.title(), "3 checks failed · lab");
   });
 
   await t.step("fits a narrow window, and follows the system's colours", async () => {

@@ -76,7 +76,7 @@ export function partsJob(
       ...rounds.map((evidence, index) => [`session-${index + 1}`, evidence]),
       ...observed.scenarios.map(({ id, evidence }) => [slug(id), evidence]),
     ]);
-    const leads = findLeads(observed, runs);
+    const leads = findLeads(observed, runs, scenarios);
     return {
       checks: [
         ...checks,

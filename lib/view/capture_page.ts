@@ -100,7 +100,7 @@ function entryRow({ n, model, chars = 0, change, problem }: Entry, sized: boolea
   return html`
     <a href="${hash}" data-item data-request="${n}" data-title="request ${n}">
       <b>Request ${n}</b> ${broke && badge("warn", "cache break")}
-      <span class="muted small">${story}${sized && " · has a report"}</span>
+      <span class="muted small">${story}${sized && " · parts sized"}</span>
       <span class="muted small">${model} · ${formatNumber(chars)} chars</span>
     </a>
   `;

@@ -1,7 +1,9 @@
+import { asList } from "../../base/json.ts";
 import { squash } from "../../base/text.ts";
 import type { Evidence } from "../../hosts/evidence.ts";
 import type { HookPart, OtherPart, Part, PromptPart, ServerPart } from "../../hosts/part.ts";
 import type { ModelRequest } from "../../model/scripted_model.ts";
+import type { Scenario } from "../../run/scenario.ts";
 import type { Attribution } from "../../sizing/cost_table.ts";
 import type { Property } from "../../sizing/owners.ts";
 import { findInRequests, loadedOf, type Observations, runsOf, usesOf } from "../observations.ts";
@@ -9,6 +11,8 @@ import type { Delivery, Lead } from "./trace.ts";
 
 /** A part that emits a new text each time would otherwise fill the page. */
 const MAX_DELIVERIES = 5;
+/** If this much of a missing text is there, the host has cut it. */
+const START_CHARS = 200;
 
 type Session = readonly [name: string, run: Evidence];
 
@@ -16,15 +20,18 @@ type Session = readonly [name: string, run: Evidence];
 export function findLeads(
   observed: Observations,
   runs: Readonly<Record<string, Evidence>>,
+  scenarios: readonly { id: string; scenario: Scenario }[],
 ): Map<string, Lead> {
-  const { host, plugin, scenarios } = observed;
+  const { host, plugin } = observed;
   const sessions = Object.entries(runs);
   const parts = [...plugin.parts, ...host.discoverParts?.(plugin, Object.values(runs)) ?? []];
   return new Map([
     ...parts.map((part) => [part.id, leadOf(part, observed, sessions)] as const),
-    ...scenarios.map(({ id, evidence }) =>
-      [id, { session: sessions.find(([, run]) => run === evidence)?.[0] }] as const
-    ),
+    ...scenarios.flatMap(({ id, scenario }) => {
+      const played = observed.scenarios.find((other) => other.id === id)?.evidence;
+      const session = sessions.find(([, run]) => run === played);
+      return session ? [[id, leadOfScenario(scenario, session)] as const] : [];
+    }),
   ]);
 }
 
@@ -41,7 +48,7 @@ export function findProperty(
       texts: spans.map(({ block, start, end }) => block.text.slice(start, end)),
       tools: tools.map(({ name }) => name),
     })),
-    ...[...leads].map(([id, { deliveries = [] }]) => ({
+    ...[...leads].filter(([, lead]) => !lead.session).map(([id, { deliveries = [] }]) => ({
       source: `${plugin.name}: ${plugin.parts.find((part) => part.id === id)?.label ?? id}`,
       texts: deliveries.flatMap(({ text, arrived }) => arrived ? [text] : []),
       tools: [],
@@ -131,6 +138,28 @@ function leadOfOther(part: OtherPart, observed: Observations, sessions: readonly
   return { deliveries: distinct(deliveries) };
 }
 
+function leadOfScenario({ turns }: Scenario, session: Session): Lead {
+  const [name, { requests, expectations }] = session;
+  const deliveries = turns.flatMap((turn, index) => {
+    const { reached, notReached } = (typeof turn === "string" ? undefined : turn.expect) ?? {};
+    // The turn's last request holds all that the turn brought.
+    const due = requests.filter((request) => request.turn === index).reverse();
+    const seek = (what: string, text: string): Delivery[] =>
+      deliver(`Turn ${index + 1}: ${what}`, text, session, due);
+    return [
+      ...asList(reached).flatMap((text) => seek("the expected text", text)),
+      ...asList(notReached).flatMap((text) => seek("the unwanted text", text))
+        .map((delivery) => ({ ...delivery, unwanted: true })),
+    ];
+  });
+  const broken = expectations.flatMap(({ ok, turn }) => ok ? [] : [turn]);
+  return {
+    session: name,
+    deliveries: distinct(deliveries),
+    steps: stepsWhere([session], ({ turn }) => broken.includes(turn)),
+  };
+}
+
 function after([, run]: Session, time: number): ModelRequest[] {
   return run.requests.filter(({ at }) => at >= time);
 }
@@ -147,14 +176,18 @@ function deliver(
   const holder = mayHaveArrived ? findInRequests(due, [text]) : undefined;
   const shown = holder ?? due.find(({ kind }) => kind !== "auxiliary") ?? due[0];
   const request = shown && run.requests.indexOf(shown) + 1;
-  return [{ what, text: text.trim(), arrived: holder !== undefined, session, request }];
+  const cut = !holder && shown && text.length > START_CHARS &&
+    findInRequests([shown], [text.slice(0, START_CHARS)]) !== undefined;
+  const arrived = holder !== undefined;
+  return [{ what, text: text.trim(), arrived, cut: cut || undefined, session, request }];
 }
 
-/** One for each text: where it arrived, if it ever did. Those that did not come first. */
+/** One for each text: where it arrived, if it ever did. Those that went wrong come first. */
 function distinct(deliveries: readonly Delivery[]): Delivery[] {
+  const fine = ({ arrived, unwanted = false }: Delivery): number => Number(arrived !== unwanted);
   return [...Map.groupBy(deliveries, ({ what, text }) => what + text).values()]
     .map((same) => same.find(({ arrived }) => arrived) ?? same[0]!)
-    .sort((a, b) => Number(a.arrived) - Number(b.arrived)).slice(0, MAX_DELIVERIES);
+    .sort((a, b) => fine(a) - fine(b)).slice(0, MAX_DELIVERIES);
 }
 
 function stepsWhere(

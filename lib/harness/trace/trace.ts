@@ -21,7 +21,7 @@ export interface TracedJob {
 
 /** What leads from a check to its evidence. */
 export interface Lead {
-  /** The session that the check is about, where its job has several. */
+  /** The session of a scenario. Other checks are about all sessions of their job. */
   session?: string;
   /** A hook's command. */
   command?: string;
@@ -38,6 +38,10 @@ export interface Delivery {
   what: string;
   text: string;
   arrived: boolean;
+  /** Set if only its start is in the request. */
+  cut?: boolean;
+  /** Set if a scenario expects it not to arrive. */
+  unwanted?: boolean;
   session: string;
   /** Counts from 1. Absent if no request followed. */
   request?: number;

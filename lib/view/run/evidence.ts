@@ -7,7 +7,7 @@ import type { ServerStart } from "../../run/probe_server.ts";
 import { type Content, type Html, html, shown } from "../html.ts";
 import { requestLink } from "../request_viewer.ts";
 import { captioned, duration, jsonBlock, mark, outputBlock, textBlock } from "../widgets.ts";
-import { type Check, requestKey, type Session } from "./stored_run.ts";
+import { type Check, repeatOf, requestKey, type Session } from "./stored_run.ts";
 
 /** The rest of a hook's runs are in the timeline. */
 const MAX_RUNS = 2;
@@ -57,17 +57,20 @@ export function sessionsOf({ lead, sessions }: Check): Session[] {
 }
 
 export function deliveryLine(delivery: Delivery, { sessions, status }: Check): Html {
-  const { what, text, arrived, request } = delivery;
+  const { what, text, arrived, cut, unwanted = false, request } = delivery;
   const session = sessions.find(({ name }) => name === delivery.session);
   const link = session && request &&
     requestLink(requestKey(session, request), `request ${request}`, text);
   const fate = arrived
     ? html`arrived in ${link}`
+    : cut
+    ? html`is cut short in ${link}`
     : link
     ? html`is not in ${link}`
     : "did not arrive: no request followed";
   // Much output is not meant for the model.
-  const sign = arrived ? mark("pass", "yes") : mark(status === "fail" ? status : "skipped", "no");
+  const tone = arrived !== unwanted ? "pass" : status === "fail" ? status : "skipped";
+  const sign = mark(tone, arrived ? "yes" : "no");
   return html`
     <div class="delivery">${sign}<span>${what} ${fate}:
       <q>${excerpt(shown(text), 160)}</q></span></div>
@@ -78,8 +81,9 @@ function titled(title: string, details: Content): Html {
   return html`<section class="stack"><h4>${title}</h4>${details}</section>`;
 }
 
-export function hookTitle({ event, subject, replayed }: HookRun): string {
-  return `${event} ${subject}`.trim() + (replayed ? ", replayed without the host" : "");
+export function hookTitle({ event, subject, replayed, hooks }: HookRun): string {
+  return `${event} ${subject}`.trim() + repeatOf(hooks[0] ?? "") +
+    (replayed ? ", replayed without the host" : "");
 }
 
 export function hookWentWrong({ ending, exitCode, rejection }: HookRun): boolean {

@@ -24,10 +24,12 @@ export function findings({ checks }: StoredRun, status: "fail" | "warn"): Conten
 }
 
 export function findingLines({ cause, stderr, fix }: Finding): Html {
+  // In one piece, the placeholder of `--option api_key=VALUE` would be redacted.
+  const advice = fix.split(/(?<==)(?=VALUE$)/);
   return html`
     <p class="cause">${cause}</p>
     ${stderr && textBlock(stderr)}
-    <p class="notice fix"><b>Fix</b> <span>${fix}</span></p>
+    <p class="notice fix"><b>Fix</b> <span>${advice}</span></p>
   `;
 }
 
@@ -49,8 +51,8 @@ function card(checks: readonly Check[], evidence: readonly Html[]): Html {
       </div>
     `;
   });
-  const timelines = sessionsOf(first).map(({ number, title }) =>
-    html`<a href="#session-${number}">Timeline of ${title}</a>`
+  const timelines = sessionsOf(first).map(({ number, name }, _, all) =>
+    html`<a href="#session-${number}">Timeline${all.length > 1 && ` of ${name}`}</a>`
   );
   const { command } = first.lead;
   const shown = [

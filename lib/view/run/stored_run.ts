@@ -88,7 +88,12 @@ export function hostTitle(id: string): string {
 
 /** A label that tells two parts of one name apart. */
 export function labelOf({ label, id }: CheckResult): string {
-  return label + (/#\d+$/.exec(id)?.[0].replace("#", " #") ?? "");
+  return label + repeatOf(id);
+}
+
+/** " #2" for the second part with an id, and nothing for the first. */
+export function repeatOf(id: string): string {
+  return /#\d+$/.exec(id)?.[0].replace("#", " #") ?? "";
 }
 
 export function requestKey({ number }: Session, n: number): string {

@@ -1,3 +1,4 @@
+import { redactSecrets } from "../../base/redact_secrets.ts";
 import { count, excerpt } from "../../base/text.ts";
 import { type Content, type Html, html, shown } from "../html.ts";
 import { requestHash } from "../request_viewer.ts";
@@ -23,14 +24,16 @@ const MAX_OPEN = 2;
 interface Span {
   kind: "hook" | "tool" | "request";
   label: string;
+  /** The start of a tool's input, or the prompt that a request brings. */
+  gist?: string;
   at: number;
   /** Absent if it never ended. */
   durationMs?: number;
   /** How it ended, if that is out of the ordinary. */
   remark?: string;
   details?: () => Content;
-  /** For a request: its number, and the index of its turn. */
-  request?: { n: number; turn: number };
+  /** The number of a request. */
+  request?: number;
 }
 
 export function timelines({ sessions, checks, traced }: StoredRun): Html {
@@ -61,13 +64,7 @@ function timeline(session: Session, open: boolean): Html {
     amount("request", "request"),
   ];
   const omitted = leftOut + all.length - spans.length;
-  const prompted = new Set<number>();
-  const rows = spans.map((span) => {
-    const turn = span.request?.turn;
-    const prompt = turn !== undefined && !prompted.has(turn) && prompted.add(turn) &&
-      turns[turn]?.prompt;
-    return row(session, span, bar(span, start, length), prompt || undefined);
-  });
+  const rows = spans.map((span) => row(session, span, bar(span, start, length)));
   const odd = turns.flatMap(({ prompt, ending, text }, index) =>
     ending === "answered" ? [] : [`Turn ${index + 1} (${prompt}): ${ending}. ${text}`]
   );
@@ -104,7 +101,7 @@ function timeline(session: Session, open: boolean): Html {
   `;
 }
 
-function spansOf({ requests, steps, hookRuns, calls }: Session): Span[] {
+function spansOf({ turns, requests, steps, hookRuns, calls }: Session): Span[] {
   const plugins = new Set([...hookRuns, ...calls].map(({ plugin }) => plugin));
   const of = (plugin: string): string => plugins.size > 1 ? ` (${plugin})` : "";
   const spans: Span[] = [
@@ -113,11 +110,15 @@ function spansOf({ requests, steps, hookRuns, calls }: Session): Span[] {
       label: `Request ${n}${kind === "main" ? "" : ` (${kind})`}`,
       at,
       durationMs,
-      request: { n, turn },
+      request: n,
+      gist: requests.find((first) => first.turn === turn && first.kind === "main")?.n === n
+        ? turns[turn]?.prompt
+        : undefined,
     })),
     ...steps.map((step): Span => ({
       kind: "tool",
       label: step.name || "A step",
+      gist: Object.values(redactSecrets(step.input)).find((value) => typeof value === "string"),
       at: step.at,
       durationMs: step.endedAt && step.endedAt - step.at,
       remark: step.result?.isError === false && !step.blocked ? undefined : stepEnding(step),
@@ -159,12 +160,12 @@ function bar({ at, durationMs }: Span, start: number, length: number): Html {
   `;
 }
 
-function row(session: Session, span: Span, bar: Html, prompt?: string): Html {
-  const { kind, label, durationMs, remark, details, request } = span;
+function row(session: Session, span: Span, bar: Html): Html {
+  const { kind, label, gist, durationMs, remark, details, request } = span;
   const cells = html`
     <span class="kind">${kind}</span>
     <span class="what"><span>${label}</span> ${remark && badge("warn", remark)}
-      ${prompt && html`<q class="muted">${excerpt(shown(prompt), 80)}</q>`}</span>
+      ${gist && html`<span class="muted">${excerpt(shown(gist), 80)}</span>`}</span>
     ${bar}
     <span class="number muted">${durationMs === undefined ? "no end" : duration(durationMs)}</span>
   `;
@@ -176,7 +177,7 @@ function row(session: Session, span: Span, bar: Html, prompt?: string): Html {
       </details>
     `;
   }
-  const key = requestKey(session, request.n);
+  const key = requestKey(session, request);
   return html`
     <a class="span request" href="${requestHash({ request: key })}" data-item data-request="${key}"
       data-title="${label.toLowerCase()}">${cells}</a>
