@@ -27,8 +27,9 @@ export function selfCommand(args: readonly string[]): SelfCommand {
   if (Deno.build.standalone) return { command, args: [...args], env: {} };
   // In a bundle every module has the bundle's URL.
   const main = import.meta.url.replace(/\/lib\/sandbox\/self\.ts$/, "/main.ts");
-  // For a remote program Deno would take the configuration of whatever folder it starts in.
-  const config = main.startsWith("file:") ? [] : ["--no-config"];
+  // Deno would take the configuration of the folder in which a bundle lies or a URL's run starts.
+  const isCheckout = main.startsWith("file:") && main !== import.meta.url;
+  const config = isCheckout ? [] : ["--no-config"];
   return {
     command,
     args: ["run", "--allow-all", "--quiet", ...config, main, ...args],

@@ -29,8 +29,9 @@ export function serveExtension(file: string): Promise<void> {
   const tell: Tell = (entry) => appendEntry(job.journal, entry);
   for (const name of Object.keys(Deno.env.toObject())) Deno.env.delete(name);
   for (const [name, value] of Object.entries(job.env)) Deno.env.set(name, value);
-  // Extensions start their helper scripts with this, and expect Node.
-  process.execPath = findProgram("node") ?? process.execPath;
+  // Extensions start their helper scripts with this, and expect Node. Deno can stand in for it.
+  // A compiled lab cannot, and would take the script for a command.
+  process.execPath = findProgram("node") ?? (Deno.build.standalone ? "node" : process.execPath);
 
   const { promise, resolve } = Promise.withResolvers<void>();
   const end: Tell = (entry) => {

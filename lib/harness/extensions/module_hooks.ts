@@ -32,6 +32,7 @@ export function hookModules(provided: Record<string, JsonObject>): void {
       const name = PROVIDED.exec(specifier)?.[1] ?? "";
       if (Object.hasOwn(provided, name)) return { url: PROVIDED_AT + name, shortCircuit: true };
       const { parentURL = "", conditions } = context;
+      if (Deno.build.standalone) refuseDownload(specifier, parentURL);
       const forDeno = isBuiltin(specifier) || /^(?!file:)[a-z]{2,}:/.test(specifier);
       if (forDeno || !parentURL.startsWith("file:") || !conditions.includes("import")) {
         return next(specifier, context);
@@ -55,6 +56,16 @@ export function hookModules(provided: Record<string, JsonObject>): void {
       return moduleOf({ ...typeof exports === "string" ? {} : exports, default: exports });
     },
   });
+}
+
+/** A compiled program fetches no module, and has only the npm packages that lab itself imports. */
+function refuseDownload(specifier: string, parentURL: string): void {
+  const isLabs = parentURL.startsWith(new URL(".", Deno.mainModule).href);
+  if (isLabs || !/^(npm|jsr|https?):/.test(specifier)) return;
+  throw new Error(
+    `A compiled lab cannot fetch "${specifier}". Install the package in node_modules and import ` +
+      "it by name, or run lab with Deno",
+  );
 }
 
 function isCommonJs(path: string): boolean {
