@@ -2,6 +2,7 @@ import { count, excerpt, tail } from "../base/text.ts";
 import { hostNamed } from "../hosts/table.ts";
 import type { FireReport } from "../run/fire.ts";
 import type { FiredHook } from "../run/fire_hooks.ts";
+import { conclusion, hookSummary } from "../run/fire_wording.ts";
 import { LOOKS, printFinding } from "./print_report.ts";
 import { paint, print, printable } from "./terminal.ts";
 
@@ -22,7 +23,9 @@ export function printFire(report: FireReport): void {
 function printHook(hook: FiredHook): void {
   const { mark, style } = LOOKS[hook.status];
   print();
-  print(`${paint(style, mark)} ${paint("bold", printable(hook.id))}  ${printable(summary(hook))}`);
+  print(
+    `${paint(style, mark)} ${paint("bold", printable(hook.id))}  ${printable(hookSummary(hook))}`,
+  );
   if (hook.command) print(paint("dim", `  ${printable(excerpt(hook.command, 110))}`));
   printText("Reason", hook.reason);
   hook.context?.forEach((text) =>
@@ -37,44 +40,9 @@ function printHook(hook: FiredHook): void {
   hook.findings.forEach(printFinding);
 }
 
-function summary(
-  { ran, whyNot, outcome, permission, exitCode, ending, durationMs }: FiredHook,
-): string {
-  if (!ran) return `did not run: ${whyNot}`;
-  const effects = { blocked: "blocks", ask: "asks the user", allowed: "does not block" };
-  const approves = outcome === "allowed" && permission === "allow";
-  const end = ending === "exited" ? `exit ${exitCode}` : ending;
-  return `${approves ? "approves" : effects[outcome ?? "allowed"]} (${end}, ${durationMs} ms)`;
-}
-
 function printText(title: string, text: string | undefined): void {
   if (!text?.trim()) return;
   const cut = text.length > MAX_TEXT_CHARS ? "… (--json has all of it)" : "";
   print(`  ${title}:`);
   print(printable(text.slice(0, MAX_TEXT_CHARS).trimEnd() + cut).replace(/^/gm, "  │ "));
-}
-
-function conclusion(
-  { outcome, hooks, context, event, family, otherEvents }: FireReport,
-  title: string,
-): string {
-  if (hooks.length === 0) {
-    const others = otherEvents.length > 0 ? `. It hooks ${otherEvents.join(", ")}` : "";
-    return `No hook ran: the plugin has none for ${event}${others}`;
-  }
-  const effects = {
-    allowed: `Allowed: ${title} would go on`,
-    ask: `Ask: ${title} would ask the user first`,
-    blocked: /(^|\/)stop$/.test(family ?? "")
-      ? `Blocked: ${title} would keep the agent working`
-      : `Blocked: ${title} would not go on as usual`,
-  };
-  const ran = hooks.filter(({ ran }) => ran).length;
-  const failed = hooks.filter(({ status }) => status === "fail").length;
-  const added = context.length > 0
-    ? `, with ${count(context.join("").length, "character")} of context`
-    : "";
-  return `${effects[outcome]}${added}. ${ran} of ${
-    count(hooks.length, "hook")
-  } ran, ${failed} failed`;
 }
