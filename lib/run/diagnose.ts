@@ -18,7 +18,7 @@ export interface Suspect {
 }
 
 const [BEFORE_SPACE, AFTER_SPACE] = STAGE_FOLDER.split(" ");
-const SPLIT_PATH = new RegExp(`/${BEFORE_SPACE}(?!( |%20|\\\\ )${AFTER_SPACE})`);
+const SPLIT_PATH = new RegExp(`[\\\\/]${BEFORE_SPACE}(?!( |%20|\\\\ )${AFTER_SPACE})`);
 const NOT_FOUND = /not found|no such file|cannot (open|find)|can't open|ENOENT/i;
 const MISSING_PROGRAM = [
   /([^\s:"]+): (?:command )?not found/,
