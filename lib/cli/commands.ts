@@ -28,6 +28,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: "Run a plugin's hooks for one event, without a host",
     load: () => import("./fire.ts"),
   },
+  view: {
+    summary: "Look at runs, captures, probe logs and comparisons in a browser, and fire events",
+    load: () => import("./view.ts"),
+  },
   init: {
     summary: "Write a manifest for the plugin at hand",
     load: () => import("./init.ts"),

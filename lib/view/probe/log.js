@@ -1,0 +1,289 @@
+// A probe log: the tree, the filter and one page of records. The address keeps what is chosen.
+
+const PAGE_SIZE = 200;
+const TREE_STEP = 100;
+const [LINE, BRANCH, INFERRED, AT, NAME, FAMILY, TOOL, GIST] = Array(8).keys();
+
+const part = (name) => document.querySelector(`[data-${name}]`);
+const number = (value) => value.toLocaleString("en-US");
+const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+const address = new URLSearchParams(location.hash.slice(1));
+/** An empty `page` is the last one, however long the log grows. */
+const chosen = Object.fromEntries(
+  ["find", "event", "branch", "page"].map((name) => [name, address.get(name) ?? ""]),
+);
+let log;
+/** The lines that hold the filter's words, if it has any. */
+let found;
+let pages = { current: 1, last: 1 };
+let rootsShown = TREE_STEP;
+/** Rows are kept between drawings, so that an open one stays open. */
+let drawnRows = new Map();
+
+async function load() {
+  log = await pageData("index");
+  for (const branch of log.branches) {
+    Object.assign(branch, { children: [], key: `${branch.host}/${branch.id ?? branch.reason}` });
+    if (branch.depth > 0) branch.key += `/${branch.root}`;
+  }
+  for (const branch of log.branches) log.branches[branch.above]?.children.push(branch);
+  for (const row of log.rows) log.branches[row[BRANCH]].since ??= row[AT];
+  drawSummary();
+  await search();
+}
+
+async function search() {
+  const asked = chosen.find;
+  const words = asked.split(/\s+/).filter(Boolean);
+  const lines = words.length > 0 && await linesWith(words);
+  if (asked !== chosen.find) return;
+  found = lines && new Set(lines);
+  draw();
+}
+
+function linesWith(words) {
+  if (!log.records) return pageData(`find:${words.join(" ")}`);
+  const encoded = words.map((word) => JSON.stringify(word.toLowerCase()).slice(1, -1));
+  return log.rows.map((row) => row[LINE]).filter((line) => {
+    const text = log.records[line].toLowerCase();
+    return encoded.every((word) => text.includes(word));
+  });
+}
+
+function drawSummary() {
+  const { rows, branches, texts, skipped } = log;
+  const placed = branches.filter(({ id }) => id !== undefined);
+  const hosts = [...new Set(branches.map(({ host }) => host))];
+  part("totals").textContent = [
+    counted(rows.length, "record"),
+    counted(placed.length, "conversation"),
+    ...hosts,
+  ].join(" · ");
+  part("empty").hidden = rows.length > 0;
+  part("full").hidden = rows.length === 0;
+  const lines = skipped.lines.slice(0, 5).map(({ line, reason }) => `line ${line} (${reason})`);
+  const notices = [
+    skipped.count > 0 && `Skipped ${counted(skipped.count, "line")}: ${lines.join(", ")}` +
+      (skipped.count > lines.length ? ", …" : ""),
+    ...log.unverified.map((host) =>
+      `The lineage rules for ${host} are unverified against the live host.`
+    ),
+  ];
+  part("notices").replaceChildren(
+    ...notices.filter(Boolean).map((text) => element("p", { class: "notice warn" }, text)),
+  );
+  const names = [...new Set(rows.map((row) => texts[row[NAME]])).add(chosen.event).add("")].sort();
+  // Replacing the options would close the list while it is open.
+  if (names.join() !== [...part("event").options].map(({ value }) => value).join()) {
+    part("event").replaceChildren(
+      ...names.map((name) => element("option", { value: name }, name || "All events")),
+    );
+  }
+  part("event").value = chosen.event;
+}
+
+function nameOf({ id, depth, type }) {
+  if (id === undefined) return "No lineage";
+  // Some hosts' ids start with the time, so their ends tell them apart.
+  return `${depth === 0 ? "session" : type ?? "subagent"} ${
+    id.length > 10 ? `…${id.slice(-6)}` : id
+  }`;
+}
+
+function withDescendants(branch) {
+  return [branch, ...branch.children.flatMap(withDescendants)];
+}
+
+function draw() {
+  const { rows, branches, texts } = log;
+  const matching = rows.filter((row) =>
+    (!found || found.has(row[LINE])) && (!chosen.event || texts[row[NAME]] === chosen.event)
+  );
+  for (const branch of branches) branch.matches = 0;
+  for (const row of matching) branches[row[BRANCH]].matches++;
+  const branch = branches.find(({ key }) => key === chosen.branch);
+  const within = branch && new Set(withDescendants(branch));
+  const listed = within ? matching.filter((row) => within.has(branches[row[BRANCH]])) : matching;
+  const focused = document.activeElement;
+  drawTree(matching.length, branch);
+  drawPage(listed);
+  const again = focused.dataset.branch === undefined
+    ? focused
+    : [...part("tree").querySelectorAll("[data-branch]")]
+      .find(({ dataset }) => dataset.branch === focused.dataset.branch);
+  if (again !== document.activeElement) again?.focus({ preventScroll: true });
+  const kept = new URLSearchParams(Object.entries(chosen).filter(([, value]) => value));
+  history.replaceState(null, "", kept.size > 0 ? `#${kept}` : location.href.split("#")[0]);
+}
+
+function drawTree(all, current) {
+  const total = (branch) => withDescendants(branch).reduce((sum, one) => sum + one.matches, 0);
+  const button = (key, pressed, amount, label, note) =>
+    element(
+      "button",
+      { type: "button", "data-item": "", "data-branch": key, "aria-pressed": String(pressed) },
+      element("span", {}, label, note && element("small", { class: "muted" }, note)),
+      element("span", { class: "muted number" }, number(amount)),
+    );
+  const node = (branch) => {
+    const { key, host, reason, depth, since, above, children } = branch;
+    const began = new Date(since).toISOString().slice(5, 16).replace("T", " ");
+    const note = above !== undefined
+      ? ""
+      : `${host} · ${reason ?? (depth > 0 ? `depth ${depth}, parent not in the log` : began)}`;
+    const below = children.filter(worthShowing).map(node);
+    return element(
+      "li",
+      {},
+      button(key, branch === current, total(branch), nameOf(branch), note),
+      below.length > 0 && element("ul", {}, below),
+    );
+  };
+  const worthShowing = (branch) => total(branch) > 0 || withDescendants(branch).includes(current);
+  const roots = log.branches.filter((one) => one.above === undefined && worthShowing(one))
+    .reverse().sort((a, b) => (a.id === undefined) - (b.id === undefined));
+  const more = roots.length - rootsShown;
+  part("tree").replaceChildren(
+    button("", !current, all, "All conversations"),
+    element("ul", {}, roots.slice(0, rootsShown).map(node)),
+    more > 0
+      ? element("button", { type: "button", "data-more": "" }, `Show older (${number(more)})`)
+      : "",
+  );
+}
+
+function drawPage(listed) {
+  const last = Math.max(1, Math.ceil(listed.length / PAGE_SIZE));
+  const current = Math.min(last, Math.max(1, Math.floor(Number(chosen.page)) || last));
+  pages = { current, last };
+  const start = (current - 1) * PAGE_SIZE;
+  const rows = listed.slice(start, start + PAGE_SIZE);
+  const all = counted(listed.length, "record");
+  part("range").textContent = last > 1
+    ? `${number(start + 1)}–${number(start + rows.length)} of ${all}`
+    : all;
+  for (const button of part("pager").querySelectorAll("button")) {
+    button.hidden = last === 1;
+    button.ariaDisabled = String(pageAfter(button.dataset.turn) === current);
+  }
+  drawnRows = new Map(rows.map((row) => {
+    const key = [row[LINE], row[AT], row[INFERRED], log.branches[row[BRANCH]].key].join();
+    return [key, drawnRows.get(key) ?? drawRow(row)];
+  }));
+  const list = part("records");
+  const nodes = [...drawnRows.values()];
+  if (nodes.length === 0) {
+    const clear = element("button", { type: "button", "data-clear": "" }, "Clear the filter");
+    return list.replaceChildren(element("p", { class: "none" }, "No record matches. ", clear));
+  }
+  // Rows that stay are not moved, which would lose their place of scrolling.
+  const staying = new Set(nodes);
+  for (const node of [...list.children]) if (!staying.has(node)) node.remove();
+  nodes.forEach((node, i) =>
+    list.children[i] === node || list.insertBefore(node, list.children[i] ?? null)
+  );
+}
+
+function pageAfter(turn) {
+  const { current, last } = pages;
+  return Math.min(last, Math.max(1, { first: 1, back: current - 1, on: current + 1, last }[turn]));
+}
+
+function drawRow(row) {
+  const { texts, branches } = log;
+  const branch = branches[row[BRANCH]];
+  const guides = element("span", { class: "guides", "aria-hidden": "true" });
+  guides.style.width = `${Math.min(branch.depth ?? 0, 8) * 14}px`;
+  const summary = element(
+    "summary",
+    { "data-item": "" },
+    element(
+      "time",
+      { class: "muted", title: "UTC" },
+      new Date(row[AT]).toISOString().slice(11, 23),
+    ),
+    guides,
+    element("b", { title: texts[row[FAMILY]] }, texts[row[NAME]]),
+    element(
+      "span",
+      { class: "gist" },
+      row[TOOL] > 0 && element("code", {}, texts[row[TOOL]]),
+      element("span", { class: "muted" }, ` ${texts[row[GIST]]}`),
+    ),
+    element(
+      "span",
+      { class: "muted small who" },
+      nameOf(branch),
+      row[INFERRED] > 0 && " (inferred)",
+    ),
+  );
+  const details = element("details", { "data-line": row[LINE] }, summary);
+  details.addEventListener("toggle", () => details.open && openRow(details, row[LINE], branch));
+  return details;
+}
+
+async function openRow(details, line, branch) {
+  const ancestry = [];
+  for (let one = branch; one; one = log.branches[one.above]) ancestry.unshift(nameOf(one));
+  let content;
+  try {
+    const record = log.records ? JSON.parse(log.records[line]) : await pageData(`line:${line}`);
+    content = drawRecord(record, { line, ancestry, replayAs: part("log").dataset.log });
+  } catch (error) {
+    content = problemOf("Cannot show this record", error);
+  }
+  while (details.children.length > 1) details.lastChild.remove();
+  details.append(content);
+}
+
+function problemOf(what, error) {
+  return element("p", { class: "notice fail", role: "alert" }, `${what}: ${error.message}`);
+}
+
+function report(error) {
+  part("notices")?.replaceChildren(problemOf("Cannot read the log", error));
+}
+
+function choose(change) {
+  Object.assign(chosen, { page: "" }, change);
+  draw();
+}
+
+let typing;
+on("input", "[data-find]", ({ value }) => {
+  Object.assign(chosen, { find: value, page: "" });
+  clearTimeout(typing);
+  typing = setTimeout(() => search().catch(report), 200);
+});
+on("keydown", "[data-find]", (_input, event) => {
+  if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+  event.preventDefault();
+  part("records").querySelector("summary")?.focus();
+});
+on("change", "[data-event]", ({ value }) => choose({ event: value }));
+on("click", "[data-branch]", ({ dataset }) => choose({ branch: dataset.branch }));
+on("click", "[data-turn]", ({ dataset }) => {
+  const page = pageAfter(dataset.turn);
+  choose({ page: page === pages.last ? "" : String(page) });
+});
+on("click", "[data-more]", () => {
+  rootsShown += TREE_STEP;
+  draw();
+});
+on("click", "[data-clear]", () => {
+  part("find").value = part("event").value = "";
+  found = undefined;
+  choose({ find: "", event: "", branch: "" });
+  part("find").focus();
+});
+document.addEventListener("lab:changed", (event) => {
+  if (!part("log")) return;
+  event.preventDefault();
+  // A page that is being read must not turn by itself.
+  if (part("records").querySelector("details[open]")) chosen.page = String(pages.current);
+  event.detail.push(load().catch(report));
+});
+
+part("find").value = chosen.find;
+load().catch(report);

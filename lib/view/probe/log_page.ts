@@ -1,0 +1,112 @@
+import { LabError } from "../../base/lab_error.ts";
+import { redactSecrets } from "../../base/redact_secrets.ts";
+import { rereadRecord } from "../../probe/log.ts";
+import { type IndexEntry, indexLog, searchLog } from "../../probe/log_index.ts";
+import type { ProbeRecord } from "../../probe/record.ts";
+import { html } from "../html.ts";
+import type { Page } from "../page.ts";
+import { emptyState, heading } from "../widgets.ts";
+import style from "./log.css" with { type: "text" };
+import script from "./log.js" with { type: "text" };
+import { type Glance, glanceAt, type LogData, logData, Texts } from "./log_data.ts";
+import recordScript from "./log_record.js" with { type: "text" };
+
+/** How many logs stay in memory. */
+const KEPT_LOGS = 4;
+
+interface Read {
+  entries: IndexEntry<Glance>[];
+  data: LogData;
+}
+
+export interface LogPageOptions {
+  name: string;
+  /** Changes when the file does. */
+  stamp: string;
+  /** The log's address, for links to the Workbench. */
+  replayAs?: string;
+}
+
+const reads = new Map<string, { stamp: string; read: Promise<Read> }>();
+
+/** Its data is `index`, `line:N` or `find:WORDS`; in a single file, the index and all records. */
+export async function logPage(path: string, options: LogPageOptions): Promise<Page> {
+  const { name, stamp, replayAs } = options;
+  const { entries, data } = await readOnce(path, stamp);
+  const body = html`
+    <div data-log="${replayAs}">
+      ${heading(name, ["Probe log", html`<span data-totals></span>`])}
+      <div class="stack" data-notices></div>
+      <div data-empty hidden>${emptyState(
+        "No record yet",
+        "Each event and MCP call that reaches the probe is added to this log.",
+        "lab probe capture HOST --scripted-model",
+      )}</div>
+      <div class="log" data-full hidden>
+        <nav class="card tree" aria-label="Conversations" data-list data-tree></nav>
+        <div class="stack">
+          <div class="row">
+            <input type="search" data-find aria-label="Filter the records"
+              placeholder="Filter by any text in a record  ( / )">
+            <select data-event aria-label="Event"></select>
+          </div>
+          <div class="row pager" data-pager>
+            <span class="muted" role="status" data-range></span>
+            <button type="button" data-turn="first">Oldest</button>
+            <button type="button" data-turn="back" aria-label="Previous page">←</button>
+            <button type="button" data-turn="on" aria-label="Next page">→</button>
+            <button type="button" data-turn="last">Newest</button>
+          </div>
+          <div class="card records" data-list data-records></div>
+        </div>
+      </div>
+    </div>
+  `;
+  return {
+    title: name,
+    body,
+    styles: [style],
+    scripts: [recordScript, script],
+    data(key?: string): unknown {
+      if (key === undefined) {
+        // As texts, records cost nothing until they are opened or searched.
+        const records = entries.map((entry) => [entry.line, JSON.stringify(recordOf(path, entry))]);
+        return { ...data, records: Object.fromEntries(records) };
+      }
+      if (key.startsWith("find:")) return searchLog(path, key.slice(5).split(" "));
+      return key === "index" ? data : recordOnLine(path, stamp, Number(key.slice("line:".length)));
+    },
+  };
+}
+
+/** Redacted, and placed by the whole log. */
+export async function recordOnLine(
+  path: string,
+  stamp: string,
+  line: number,
+): Promise<ProbeRecord> {
+  const { entries } = await readOnce(path, stamp);
+  return recordOf(path, entries.find((entry) => entry.line === line));
+}
+
+function recordOf(path: string, entry: IndexEntry<Glance> | undefined): ProbeRecord {
+  const record = entry && rereadRecord(path, entry);
+  if (!record) throw new LabError("The log has no such record", "It may have been reset");
+  record.request.lineage = entry.lineage;
+  return redactSecrets(record);
+}
+
+function readOnce(path: string, stamp: string): Promise<Read> {
+  let known = reads.get(path);
+  if (known?.stamp !== stamp) {
+    const texts = new Texts();
+    const read = indexLog(path, (record) => glanceAt(record, texts))
+      .then((index) => ({ entries: index.entries, data: logData(index, texts) }));
+    read.catch(() => reads.delete(path));
+    known = { stamp, read };
+  }
+  reads.delete(path);
+  reads.set(path, known);
+  if (reads.size > KEPT_LOGS) reads.delete(reads.keys().next().value!);
+  return known.read;
+}

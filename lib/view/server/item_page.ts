@@ -1,0 +1,30 @@
+import { readComparison } from "../../eval/comparison.ts";
+import { capturePage } from "../capture_page.ts";
+import { comparisonPage } from "../eval/comparison_page.ts";
+import { type Page, renderPage } from "../page.ts";
+import { logPage } from "../probe/log_page.ts";
+import { runPage } from "../run_page.ts";
+import { type Item, mainFile, stateOf } from "./catalog.ts";
+
+/** A page whose `data` may answer with a promise, if it is asked for a key. */
+export async function itemPage(item: Item, { replay = false } = {}): Promise<Page> {
+  switch (item.kind) {
+    case "run":
+      return runPage(item.path);
+    case "capture":
+      return capturePage(item.path, `Capture ${item.name}`);
+    case "comparison":
+      return comparisonPage(await readComparison(mainFile(item)));
+    case "log":
+      return await logPage(item.path, {
+        name: item.name,
+        stamp: stateOf(item).stamp,
+        replayAs: replay ? item.id : undefined,
+      });
+  }
+}
+
+/** One file that needs no server and no network. */
+export async function exportItem(item: Item): Promise<string> {
+  return renderPage(await itemPage(item)).html;
+}

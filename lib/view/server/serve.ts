@@ -1,0 +1,145 @@
+// Every page is one step below /TOKEN/, so links are relative and no page holds the token.
+import { LabError, messageOf } from "../../base/lab_error.ts";
+import { slug } from "../../base/text.ts";
+import { html } from "../html.ts";
+import { type Page, renderPage } from "../page.ts";
+import { emptyState } from "../widgets.ts";
+import { callTool, fireEvent, logPanel } from "../workbench/actions.ts";
+import type { Workbench } from "../workbench/workbench.ts";
+import { workbenchPage } from "../workbench/workbench_page.ts";
+import { Catalog, Missing, stateOf } from "./catalog.ts";
+import { admit, newToken, readJson, Refusal, reply } from "./guard.ts";
+import { indexPage, indexStamp } from "./index_page.ts";
+import { exportItem, itemPage } from "./item_page.ts";
+import script from "./live.js" with { type: "text" };
+import style from "./server.css" with { type: "text" };
+
+export interface Viewer extends AsyncDisposable {
+  /** With the token. */
+  url: string;
+  catalog: Catalog;
+}
+
+interface Site {
+  catalog: Catalog;
+  workbench: Workbench;
+}
+
+/** @throws {LabError} If the port cannot be had. Port 0 is any free one. */
+export function serveView(places: readonly string[], workbench: Workbench, port = 0): Viewer {
+  const token = newToken();
+  const catalog = new Catalog(places, workbench.log ? [workbench.log] : []);
+  const handle = async (request: Request): Promise<Response> => {
+    try {
+      const route = admit(request, server.addr.port, token);
+      if (route !== undefined) return await answer(request, route, { catalog, workbench });
+      return reply("", "text/plain", { status: 307, headers: { location: `${token}/` } });
+    } catch (error) {
+      const status = error instanceof Refusal ? error.status : 500;
+      return reply(`${messageOf(error)}\n`, "text/plain", { status });
+    }
+  };
+  const server = listen(port, handle);
+  return {
+    url: `http://127.0.0.1:${server.addr.port}/${token}/`,
+    catalog,
+    [Symbol.asyncDispose]: () => server.shutdown(),
+  };
+}
+
+function listen(port: number, handle: Deno.ServeHandler): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve({ hostname: "127.0.0.1", port, onListen() {} }, handle);
+  } catch (cause) {
+    const why = cause instanceof Deno.errors.AddrInUse ? "it is in use" : messageOf(cause);
+    throw new LabError(
+      `Cannot listen on port ${port}: ${why}`,
+      "Give another --port, or leave it out to get a free one",
+      { cause },
+    );
+  }
+}
+
+async function answer(request: Request, route: string, site: Site): Promise<Response> {
+  const { catalog, workbench } = site;
+  const acts = route === "fire" || route === "call";
+  if (!(acts ? ["POST"] : ["GET", "HEAD"]).includes(request.method)) {
+    throw new Refusal(405, `Use ${acts ? "POST" : "GET"}.`);
+  }
+  if (acts) {
+    if (!workbench.canFire) throw new Refusal(403, "lab view was started with --read-only.");
+    const result = await (route === "fire" ? fireEvent : callTool)(
+      workbench,
+      await readJson(request),
+    );
+    return json({ result: result.markup, log: (await logPanel(workbench)).markup });
+  }
+
+  const query = new URL(request.url).searchParams;
+  // Taken before the files are read, so that a change in between is seen at the next look.
+  const stamp = stampOf(route, site);
+  if (query.has("stamp")) return json(stamp);
+  try {
+    if (route === "") return show(await indexPage(catalog), { route, stamp });
+    if (route === "workbench") {
+      return show(await workbenchPage(workbench, catalog, query), { route, stamp });
+    }
+    if (!/^[a-z]+-[\da-f]+$/.test(route)) throw new Missing("No such page", "Check the address");
+    const item = catalog.item(route);
+    if (query.has("export")) {
+      const file = encodeURIComponent(`${slug(item.name)}.html`);
+      const headers = { "content-disposition": `attachment; filename*=UTF-8''${file}` };
+      return reply(await exportItem(item), "text/html", { headers });
+    }
+    const page = await itemPage(item, { replay: true });
+    const key = query.get("data");
+    if (key !== null) return json(await page.data?.(key) ?? null);
+    return show(page, { route, stamp, exports: true });
+  } catch (error) {
+    const status = error instanceof Missing ? 404 : error instanceof LabError ? 422 : 500;
+    const next = error instanceof LabError ? error.next : messageOf(error);
+    const title = error instanceof LabError ? error.message : "Cannot show this page";
+    const body = html`<div data-problem>${
+      emptyState(title, html`${next}. <a href="./">See all results</a>`)
+    }</div>`;
+    return show({ title, body }, { route, stamp, status });
+  }
+}
+
+function stampOf(route: string, { catalog }: Site): string {
+  if (route === "") return indexStamp(catalog);
+  if (route === "workbench") return "";
+  try {
+    return stateOf(catalog.item(route)).stamp;
+  } catch {
+    return "missing";
+  }
+}
+
+function show(
+  page: Page,
+  { route, stamp, status, exports }: {
+    route: string;
+    stamp: string;
+    status?: number;
+    exports?: boolean;
+  },
+): Response {
+  const current = (own: string): boolean => route === own;
+  const nav = html`
+    <a href="./" ${current("") && html`aria-current="page"`}>Results</a>
+    <a href="workbench" ${current("workbench") && html`aria-current="page"`}>Workbench</a>
+    <span class="live small" role="status" data-stamp="${stamp}">Live</span>
+    ${exports && html`<a class="small" href="?export" download>Export</a>`}
+  `;
+  const { html: text, policy } = renderPage({
+    ...page,
+    styles: [style, ...page.styles ?? []],
+    scripts: [...page.scripts ?? [], script],
+  }, { served: true, nav });
+  return reply(text, "text/html", { status, policy });
+}
+
+function json(value: unknown): Response {
+  return reply(JSON.stringify(value), "application/json");
+}

@@ -1,0 +1,90 @@
+// What the Workbench fires at: a throwaway copy of the probe, and the user's plugin if one is named.
+import { join, resolve } from "../../deps/path.ts";
+import { removeTree, writeWhole } from "../../base/files.ts";
+import { LabError } from "../../base/lab_error.ts";
+import { hooksOf } from "../../hosts/part.ts";
+import { parseProbeHost } from "../../hosts/probe_table.ts";
+import { hostsOfPlugin } from "../../hosts/table.ts";
+import { buildPlugin, pluginFiles } from "../../probe/lifecycle/plugin.ts";
+import { LOG_NAME } from "../../probe/log.ts";
+import { checkOptionsDeclared, type Conditions, provide } from "../../run/setup.ts";
+import { lastingSelfCommand } from "../../sandbox/self.ts";
+import { type Item, makeItem } from "../server/catalog.ts";
+
+export interface WorkbenchOptions extends Conditions {
+  /** A plugin's folder. The conditions are for it alone. */
+  plugin?: string;
+  /** It then only lists, and starts and writes nothing. */
+  readOnly?: boolean;
+  signal: AbortSignal;
+}
+
+/** The named plugin as its files are now. */
+export interface NamedPlugin {
+  dir: string;
+  name: string;
+  /** The native events that it hooks, on each host that it is made for. */
+  events: Record<string, string[]>;
+}
+
+export class Workbench implements AsyncDisposable {
+  /** Fired events are made up, so they stay out of any log that a host wrote. */
+  readonly log: Item | undefined;
+  readonly #dir: string | undefined;
+  readonly #probes = new Map<string, Promise<string>>();
+
+  /** @throws {LabError} If the plugin is none that hooks can be fired at. */
+  constructor(readonly options: WorkbenchOptions) {
+    this.plugin();
+    if (options.readOnly) return;
+    this.#dir = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "lab-workbench-" }));
+    this.log = makeItem("log", join(this.#dir, LOG_NAME), "The Workbench's log");
+    Deno.writeTextFileSync(this.log.path, "", { mode: 0o600 });
+  }
+
+  get canFire(): boolean {
+    return this.log !== undefined;
+  }
+
+  plugin(): NamedPlugin | undefined {
+    const { plugin: dir } = this.options;
+    if (dir === undefined) return undefined;
+    const hosts = hostsOfPlugin(dir);
+    const setups = hosts.filter(({ hooks }) => hooks.events.length > 0)
+      .map((host) => provide(host, [dir], this.options));
+    if (setups.length === 0) {
+      throw new LabError(
+        `Cannot fire at "${dir}": ${hosts[0]?.title} runs its hooks only inside the host`,
+        "Run: lab test PLUGIN, with --scenario FILE for input of your own",
+      );
+    }
+    checkOptionsDeclared(this.options.options ?? {}, setups);
+    const events = setups.map(({ host, plugins }) => [
+      host.id,
+      plugins.flatMap(hooksOf).map(({ event }) => event).filter((e) =>
+        host.hooks.events.includes(e)
+      ),
+    ]);
+    const { name } = setups[0]!.plugins[0]!;
+    return { dir: resolve(dir), name, events: Object.fromEntries(events) };
+  }
+
+  /** The folder of the probing plugin, with the same files that an install gives the host. */
+  probeFor(host: string): Promise<string> {
+    const { rules } = parseProbeHost(host);
+    const write = async (): Promise<string> => {
+      const plugin = buildPlugin(rules, await lastingSelfCommand(), this.log!.path);
+      const dir = join(this.#dir!, rules.id, plugin.manifest.name);
+      for (const [name, text] of Object.entries(pluginFiles(rules, plugin))) {
+        await writeWhole(join(dir, name), text);
+      }
+      return dir;
+    };
+    if (!this.#probes.has(rules.id)) this.#probes.set(rules.id, write());
+    return this.#probes.get(rules.id)!;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.#dir) await removeTree(this.#dir);
+  }
+}
