@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "../deps/path.ts";
+import { formatLimit } from "./limits.ts";
 import { whileBusy } from "./while_busy.ts";
 
 /** Follows links. Gives `undefined` for anything that cannot be reached. */
@@ -34,14 +35,26 @@ export function namesIn(dir: string): string[] {
   }
 }
 
-/** Files below `dir`, relative to it and with forward slashes. The depth also ends link loops. */
-export function filesBelow(dir: string, depth = 8): string[] {
-  return namesIn(dir).flatMap((name) => {
+/** Files below `dir`, relative to it and with forward slashes. A link is not followed in a circle. */
+export function filesBelow(dir: string, depth = 8, route: readonly string[] = []): string[] {
+  const names = namesIn(dir);
+  const real = realPathOf(dir);
+  if (route.includes(real)) return [];
+  return names.flatMap((name) => {
     const path = join(dir, name);
-    if (!isDirectory(path)) return isFile(path) ? [name] : [];
+    const info = statOf(path);
+    if (!info?.isDirectory) return info?.isFile ? [name] : [];
     if (depth === 0 || name === ".git" || name === "node_modules") return [];
-    return filesBelow(path, depth - 1).map((file) => `${name}/${file}`);
+    return filesBelow(path, depth - 1, [...route, real]).map((file) => `${name}/${file}`);
   });
+}
+
+function realPathOf(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return path;
+  }
 }
 
 /** Whether `path` is `dir` or lies below it, going by the names alone. */
@@ -57,6 +70,29 @@ export function textOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The first `length` bytes of a file, or all if it has fewer. It may be a pipe, or have no end. */
+export function readStart(path: string, length: number): Uint8Array {
+  using file = Deno.openSync(path);
+  let bytes = new Uint8Array(Math.min(length, Math.max(file.statSync().size + 1, 4096)));
+  let filled = 0;
+  while (filled < length) {
+    if (filled === bytes.length) {
+      bytes = new Uint8Array(bytes.buffer.transfer(Math.min(length, filled * 2)));
+    }
+    const read = file.readSync(bytes.subarray(filled));
+    if (read === null) break;
+    filled += read;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/** All of a file. Throws a `RangeError` if it has more than `limit` bytes. */
+export function readAtMost(path: string, limit: number): Uint8Array {
+  const bytes = Deno.statSync(path).size > limit ? undefined : readStart(path, limit + 1);
+  if (bytes && bytes.length <= limit) return bytes;
+  throw new RangeError(`it is larger than ${formatLimit(limit)}`);
 }
 
 /** Writes a file, and its folders, so that a reader sees all of it or none. */

@@ -1,4 +1,5 @@
 // Tolerant readers for JSON that other programs wrote: a wrong type reads as absent.
+import { MAX_JSON_DEPTH } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = readonly (string | number)[];
@@ -37,10 +38,30 @@ export function asList<T>(value: T | readonly T[] | undefined): T[] {
   return Array.isArray(value) ? [...value] : [value as T];
 }
 
+/** Ends a sentence about a value or text that `isTooDeep`. */
+export const TOO_DEEP = `is nested more than ${MAX_JSON_DEPTH} levels deep`;
+
+/** Whether a walk over the value could overflow the stack. One that holds itself would. */
+export function isTooDeep(value: unknown, room = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (room === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof item === "object" && isTooDeep(item, room - 1)) return true;
+  }
+  return false;
+}
+
+/** Parses JSON. Throws if it is none, or is too deep. */
+export function parseJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (isTooDeep(value)) throw new RangeError(`it ${TOO_DEEP}`);
+  return value;
+}
+
 /** Parses JSON, or gives `undefined`. */
 export function tryParseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }

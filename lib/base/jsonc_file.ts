@@ -1,4 +1,5 @@
 import {
+  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type Node,
@@ -7,10 +8,11 @@ import {
   printParseErrorCode,
 } from "../deps/jsonc.ts";
 import { decodeText } from "./decode_text.ts";
-import type { JsonPath } from "./json.ts";
+import { readAtMost } from "./files.ts";
+import { type JsonPath, TOO_DEEP } from "./json.ts";
 import { LabError, messageOf } from "./lab_error.ts";
+import { MAX_FILE_BYTES, MAX_JSON_DEPTH, MAX_MISTAKES } from "./limits.ts";
 
-const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_FAULTS = 20;
 
 /** What to do about a symbol that JSON does not have, by its first character. */
@@ -60,12 +62,10 @@ export function readJsoncFile(file: string, what: string): JsoncFile {
 
 /** Gives faults instead of throwing. After a syntax error, `value` is `undefined`. */
 export function parseJsonc(text: string, file: string): JsoncFile & { faults: JsoncFault[] } {
-  const place = (offset: number): Position => {
-    const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    return { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  };
+  const place = placesIn(text, file);
   const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const tooDeepAt = findTooDeep(text);
+  const tree = tooDeepAt ? undefined : parseTree(text, errors, { allowTrailingComma: true });
   const position = (path: JsonPath): Position => {
     for (let length = path.length; tree && length > 0; length--) {
       const node = findNodeAtLocation(tree, path.slice(0, length));
@@ -74,8 +74,12 @@ export function parseJsonc(text: string, file: string): JsoncFile & { faults: Js
     return place(tree?.offset ?? 0);
   };
   const places = { position, locate: (path: JsonPath) => formatPosition(position(path)) };
+  if (tooDeepAt) {
+    const fault = { ...place(tooDeepAt), message: `the JSON ${TOO_DEEP}`, fix: "Flatten it" };
+    return { ...places, value: undefined, faults: [fault] };
+  }
   if (tree && errors.length === 0) {
-    const faults = repeatedKeys(tree).map(({ offset, value }) => ({
+    const faults = repeatedKeys(tree).slice(0, MAX_MISTAKES).map(({ offset, value }) => ({
       ...place(offset),
       message: `"${value}" is given twice`,
       fix: "Keep one of the two",
@@ -87,6 +91,28 @@ export function parseJsonc(text: string, file: string): JsoncFile & { faults: Js
   const faults = errors.slice(0, last === -1 ? MAX_FAULTS : Math.min(last + 1, MAX_FAULTS))
     .map((error) => ({ ...place(error.offset), ...explainSyntax(error, text) }));
   return { ...places, value: undefined, faults };
+}
+
+/** Turns offsets in a file's text into lines and columns. */
+export function placesIn(text: string, file: string): (offset: number) => Position {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...text.matchAll(/\r\n?|\n/g).map((end) => end.index + end[0].length)];
+    const index = Math.max(0, starts.findLastIndex((start) => start <= offset));
+    return { file, line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
+  };
+}
+
+/** The offset of the first bracket past the limit. The parser calls itself for each one. */
+function findTooDeep(text: string): number | undefined {
+  const scanner = createScanner(text, true);
+  const closers: string[] = [];
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const mark = text[scanner.getTokenOffset()];
+    if (mark === closers.at(-1)) closers.pop();
+    else if (mark === "{" || mark === "[") closers.push(mark === "{" ? "}" : "]");
+    if (closers.length > MAX_JSON_DEPTH) return scanner.getTokenOffset();
+  }
 }
 
 function explainSyntax(
@@ -107,8 +133,7 @@ function explainSyntax(
 /** The text of a file that a user wrote. `what` names its role in errors. */
 export function readUserText(file: string, what: string): string {
   try {
-    if (Deno.statSync(file).size > MAX_BYTES) throw new Error("it is larger than 16 MiB");
-    return decodeText(Deno.readFileSync(file));
+    return decodeText(readAtMost(file, MAX_FILE_BYTES));
   } catch (cause) {
     throw new LabError(`Cannot read the ${what} "${file}": ${messageOf(cause)}`, "Check the path", {
       cause,

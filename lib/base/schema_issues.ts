@@ -1,5 +1,6 @@
 import { z } from "../deps/zod.ts";
 import { isObject, type JsonPath, valueAt } from "./json.ts";
+import { MAX_MISTAKES } from "./limits.ts";
 import { didYouMean } from "./suggest.ts";
 import { quoteAll, unique } from "./text.ts";
 
@@ -20,7 +21,7 @@ export function explainIssues(schema: z.ZodType, value: unknown, error: z.ZodErr
   const explain = (issue: z.core.$ZodIssue, base: JsonPath): SchemaIssue[] => {
     const path = [...base, ...issue.path as JsonPath];
     if (issue.code === "unrecognized_keys") {
-      return issue.keys.map((key) => {
+      return issue.keys.slice(0, MAX_MISTAKES).map((key) => {
         const at = [...path, key];
         if (known.includes(key)) return { path: at, message: `"${key}" does not belong here` };
         const fix = didYouMean(key, known, "Remove it");
@@ -46,7 +47,7 @@ export function explainIssues(schema: z.ZodType, value: unknown, error: z.ZodErr
     }
     return [{ path, message: issue.message.replace(/^Invalid input: /, "") }];
   };
-  return error.issues.flatMap((issue) => explain(issue, []));
+  return error.issues.values().flatMap((issue) => explain(issue, [])).take(MAX_MISTAKES).toArray();
 }
 
 /** `turns[0].steps[1]` */

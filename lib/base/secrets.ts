@@ -43,6 +43,9 @@ export function redactor(secrets: readonly string[]): (text: string) => string {
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
     .sort((a, b) => b.length - a.length);
   if (forms.length === 0) return (text) => text;
-  const pattern = new RegExp(forms.map(RegExp.escape).join("|"), "g");
-  return (text) => text.replace(pattern, REDACTED);
+  // A pattern that is too large throws an error that quotes it.
+  const long = forms.filter((form) => form.length > 1000);
+  const pattern = new RegExp(forms.slice(long.length).map(RegExp.escape).join("|") || "(?!)", "g");
+  return (text) =>
+    long.reduce((rest, form) => rest.replaceAll(form, REDACTED), text).replace(pattern, REDACTED);
 }

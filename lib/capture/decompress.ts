@@ -1,6 +1,5 @@
 import { brotliDecompress, unzip, zstdDecompress } from "../deps/zlib.ts";
-
-const MAX_BYTES = 128 * 1024 * 1024;
+import { formatLimit, MAX_BODY_BYTES } from "../base/limits.ts";
 
 const DECODERS = new Map([
   ["gzip", unzip],
@@ -21,10 +20,13 @@ export async function decompress(bytes: Uint8Array, encoding: string | null): Pr
     bytes = await new Promise<Uint8Array>((resolve, reject) =>
       decode(
         bytes,
-        { maxOutputLength: MAX_BYTES },
+        { maxOutputLength: MAX_BODY_BYTES },
         (error, plain) => error ? reject(error) : resolve(plain),
       )
-    );
+    ).catch((error) => {
+      if (error.code !== "ERR_BUFFER_TOO_LARGE") throw error;
+      throw new Error(`it unpacks to more than ${formatLimit(MAX_BODY_BYTES)}`);
+    });
   }
   return bytes;
 }

@@ -1,9 +1,11 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { formatLimit, MAX_BODY_BYTES } from "../base/limits.ts";
 import { targetOf } from "../wire/base_url.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { messages } from "../wire/messages.ts";
 import { networkCause } from "../wire/network_cause.ts";
 import { isForeign, isFromWebPage, upstreamHeaders } from "./headers.ts";
+import { readBody } from "./read_body.ts";
 import { Recorder, type RecorderOptions } from "./recorder.ts";
 import { Relay } from "./relay.ts";
 import { Store } from "./store.ts";
@@ -141,7 +143,7 @@ export class CaptureProxy implements AsyncDisposable {
     const target = targetOf(this.#upstream, url);
     const headers = upstreamHeaders(request.headers, this.#passHeaders);
     const { signal } = request;
-    const body = method === "GET" || method === "HEAD" ? undefined : await request.bytes();
+    const body = method === "GET" || method === "HEAD" ? undefined : await readBody(request);
     const relay = new Relay();
     this.#relays.add(relay);
     relay.ending.then(() => this.#relays.delete(relay));
@@ -149,7 +151,13 @@ export class CaptureProxy implements AsyncDisposable {
     if (signal.aborted || this.#closing.signal.aborted) relay.cancel();
     const sending = relay.send(target, { method, headers, body });
     if (body && method === "POST" && dialect?.route(url.pathname) === "generate") {
-      this.#recorder.record({ dialect, target, headers, ending: relay.ending }, body);
+      if (body instanceof Uint8Array) {
+        this.#recorder.record({ dialect, target, headers, ending: relay.ending }, body);
+      } else {
+        this.#options.onWarning?.(
+          `Cannot record a request: it is larger than ${formatLimit(MAX_BODY_BYTES)}`,
+        );
+      }
     }
     try {
       const reply = await sending;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { isObject, type JsonObject, parseJson } from "../base/json.ts";
 import { messageOf } from "../base/lab_error.ts";
 import { redactData, redactor } from "../base/secrets.ts";
 import { sleep, TIMED_OUT, within } from "../base/wait.ts";
@@ -118,7 +118,7 @@ export class Recorder {
     await sleep(0);
     const { dialect, headers } = passing;
     const plain = await decompress(bytes, headers.get("content-encoding"));
-    const read = readBody(plain, headerSecrets(headers, passing.target));
+    const read = parseBody(plain, headerSecrets(headers, passing.target));
     if (!read) return;
     const { body, line } = read;
     const view = dialect.read(body);
@@ -195,13 +195,18 @@ async function usageOf({ dialect, ending }: Passing): Promise<Usage> {
   return dialect.usage(await (await ending).sample?.usage() ?? {});
 }
 
-/** A JSON object, and its line in a file. */
-function readBody(
+/** A JSON object, and its line in a file. Throws if it is too deep to look for secrets in. */
+function parseBody(
   bytes: Uint8Array,
   secrets: readonly string[],
 ): { body: JsonObject; line: Uint8Array } | undefined {
   const text = new TextDecoder().decode(bytes);
-  const body = tryParseJson(text);
+  let body: unknown;
+  try {
+    body = parseJson(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+  }
   if (!isObject(body)) return undefined;
   const redact = redactor(secrets);
   // The key gets into a body when a tool prints its environment.

@@ -1,6 +1,8 @@
 import { decodeText } from "../base/decode_text.ts";
-import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { readAtMost } from "../base/files.ts";
+import { isObject, type JsonObject, parseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { MAX_BODY_BYTES } from "../base/limits.ts";
 import type { Dialect } from "../wire/dialect.ts";
 import { dialectOf } from "../wire/dialects.ts";
 
@@ -14,13 +16,12 @@ export interface StoredRequest {
 export function readStoredRequest(file: string): StoredRequest {
   const refuse = (why: string): LabError =>
     new LabError(`Cannot size "${file}": ${why}`, "Give a request-N.jsonl that lab capture wrote");
-  let text: string;
+  let body: unknown;
   try {
-    text = decodeText(Deno.readFileSync(file));
+    body = parseJson(decodeText(readAtMost(file, MAX_BODY_BYTES)));
   } catch (error) {
-    throw refuse(messageOf(error));
+    if (!(error instanceof SyntaxError)) throw refuse(messageOf(error));
   }
-  const body = tryParseJson(text);
   if (!isObject(body)) throw refuse("it is not one JSON object");
   const dialect = dialectOf(body);
   if (!dialect) throw refuse('it has neither "messages" nor "input"');

@@ -1,4 +1,5 @@
 export {
+  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type Node,

@@ -1,8 +1,9 @@
 // The document that `lab eval-compare --json` prints and saves.
 import { join } from "../deps/path.ts";
 import { z } from "../deps/zod.ts";
+import { decodeText } from "../base/decode_text.ts";
 import { isDirectory } from "../base/files.ts";
-import { asObject } from "../base/json.ts";
+import { asObject, parseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { formatPath } from "../base/schema_issues.ts";
 
@@ -128,7 +129,7 @@ export async function readComparison(path: string): Promise<Comparison> {
     new LabError(`Cannot read the comparison "${file}": ${why}`, next);
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder().decode(await Deno.readFile(file)));
+    value = parseJson(decodeText(await Deno.readFile(file)));
   } catch (error) {
     throw refusal(messageOf(error));
   }

@@ -73,7 +73,8 @@ function bodyOf(part: PromptPart, rounds: readonly Evidence[], before: ReadReque
   const { fixedLines } = part;
   const use = usesOf(part, rounds).find(({ outcome }) => outcome === "done");
   if (!use || fixedLines.length === 0) return [];
-  const [first, last] = [fixedLines[0], fixedLines.at(-1)]
+  // A pattern has a size limit, and a line may be a whole embedded picture.
+  const [first, last] = [fixedLines[0]?.slice(0, 1000), fixedLines.at(-1)?.slice(-1000)]
     .map((line = "") => new RegExp(line.split(" ").map(RegExp.escape).join("\\s+"), "g"));
   const sources = use.requests.filter((source) => findInRequests([source], fixedLines));
   // A hook may have quoted the same text earlier, so the search goes from the end.

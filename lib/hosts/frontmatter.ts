@@ -1,5 +1,5 @@
 import { parseDocument } from "../deps/yaml.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, isTooDeep, type JsonObject, TOO_DEEP } from "../base/json.ts";
 
 export interface Markdown {
   fields: JsonObject;
@@ -30,10 +30,14 @@ function parse(yaml: string): { fields: JsonObject; error?: string } {
   const [error] = document.errors;
   if (error) {
     const line = (error.linePos?.[0].line ?? 0) + 1;
-    return { fields: {}, error: `line ${line}: ${error.message.replace(/ at line .*/s, "")}` };
+    const why = error.code === "RESOURCE_EXHAUSTION"
+      ? `it ${TOO_DEEP}`
+      : error.message.replace(/ at line .*/s, "");
+    return { fields: {}, error: `line ${line}: ${why}` };
   }
   try {
     const value: unknown = document.toJS() ?? {};
+    if (isTooDeep(value)) return { fields: {}, error: `it ${TOO_DEEP}` };
     return isObject(value) ? { fields: value } : { fields: {}, error: "it is not a list of keys" };
   } catch (thrown) {
     return { fields: {}, error: (thrown as Error).message };
@@ -51,7 +55,7 @@ function quoteValues(yaml: string, keys: RegExp): string {
 
 function misplacement(text: string): string | undefined {
   if (/^---[ \t]*\n[\w-]+:/.test(text)) return "its closing --- is missing";
-  const late = /^(\s|<!--.*?-->|#[^\n]*\n)*---[ \t]*\n(name|description):/s.test(
+  const late = /^(\s|<!--(?:(?!-->).)*-->|#[^\n]*\n)*---[ \t]*\n(name|description):/s.test(
     text.slice(0, 500),
   );
   return late ? "it does not start on the first line" : undefined;

@@ -1,10 +1,19 @@
 // Reading a plugin's JSON files and the paths that its manifest names.
 import { join, relative, sep } from "../deps/path.ts";
 import { decodeText } from "../base/decode_text.ts";
-import { isFile, isInside } from "../base/files.ts";
-import { asList, asObject, isObject, type JsonObject, type JsonPath } from "../base/json.ts";
+import { isFile, isInside, statOf, textOf } from "../base/files.ts";
+import {
+  asList,
+  asObject,
+  isObject,
+  type JsonObject,
+  type JsonPath,
+  parseJson,
+  TOO_DEEP,
+} from "../base/json.ts";
 import { readJsoncFile } from "../base/jsonc_file.ts";
-import { messageOf } from "../base/lab_error.ts";
+import { LabError, messageOf } from "../base/lab_error.ts";
+import { formatLimit, MAX_FILE_BYTES } from "../base/limits.ts";
 import { unique } from "../base/text.ts";
 import { fail, type Finding, type StrayPart } from "./part.ts";
 
@@ -26,14 +35,33 @@ export interface Config {
   broken?: Finding;
 }
 
+/** The text of a file that a plugin is described by; empty if there is none. */
+export function pluginText(path: string): string {
+  checkSize(path);
+  return textOf(path) ?? "";
+}
+
+function checkSize(path: string): void {
+  if ((statOf(path)?.size ?? 0) <= MAX_FILE_BYTES) return;
+  throw new LabError(
+    `Cannot read "${path}": it is larger than ${formatLimit(MAX_FILE_BYTES)}`,
+    "Move the bulk of it to a file that the plugin reads when it runs",
+  );
+}
+
 export function readConfig(dir: string, file: string): Config {
   const path = join(dir, file);
   const config = { file, path: [] };
+  checkSize(path);
   let text = "";
   try {
     text = Deno.readTextFileSync(path);
-    return { ...config, value: asObject(JSON.parse(text)) };
+    return { ...config, value: asObject(parseJson(text)) };
   } catch (error) {
+    // The host may well read such a file, so this is no finding about the plugin.
+    if (error instanceof RangeError) {
+      throw new LabError(`Cannot read "${path}": it ${TOO_DEEP}`, "Flatten it");
+    }
     const marked = text !== "" && decodeText(Deno.readFileSync(path)) !== text;
     const broken = marked
       ? fail(`${file} has a byte order mark or is not UTF-8`, "Save it as UTF-8 without a BOM")

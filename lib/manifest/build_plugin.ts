@@ -1,7 +1,8 @@
 import { createHash } from "../deps/crypto.ts";
 import { basename, join } from "../deps/path.ts";
-import { isDirectory, isFile, namesIn } from "../base/files.ts";
+import { isDirectory, isFile, namesIn, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { formatLimit, MAX_TARBALL_BYTES } from "../base/limits.ts";
 import { VERSION } from "../base/version.ts";
 import { ALL_HOSTS } from "../hosts/table.ts";
 import { findProgram } from "../sandbox/find_program.ts";
@@ -88,12 +89,18 @@ async function fromFolder(job: Job, path: string): Promise<Outcome> {
 }
 
 async function fromTarball(job: Job, path: string, shownAs = path): Promise<Outcome> {
+  if ((statOf(path)?.size ?? 0) > MAX_TARBALL_BYTES) {
+    throw new LabError(
+      `Cannot unpack "${shownAs}": it is larger than ${formatLimit(MAX_TARBALL_BYTES)}`,
+      "Pack only what the plugin needs, or give its folder as the source",
+    );
+  }
   const content = await hashFile(path);
   const known = cached(job, content);
   if (known) return known;
   await using draft = await job.cache.openDraft();
   const { unpack } = await import("./unpack.ts");
-  await unpack(path, draft.dir, shownAs);
+  await unpack(path, draft.dir, { shownAs, signal: job.options.signal });
   return await build(job, draft, content);
 }
 

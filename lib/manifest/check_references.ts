@@ -136,14 +136,14 @@ function each(
 
 /** The names in a list. Reports each that is there twice. */
 function namesOf(manifest: JsonObject, key: string, { problems }: Context): string[] {
-  const names: string[] = [];
+  const names = new Set<string>();
   each(manifest, [], key, (item, at) => {
     const { name } = asObject(item);
     if (typeof name !== "string") return;
-    if (!names.includes(name)) names.push(name);
+    if (!names.has(name)) names.add(name);
     else problems.error([...at, "name"], `the name "${name}" is used twice`, "Rename one of them");
   });
-  return names;
+  return [...names];
 }
 
 function checkName(
@@ -153,7 +153,7 @@ function checkName(
   known: readonly string[],
   { problems }: Context,
 ): void {
-  if (typeof name !== "string" || !name.trim() || known.includes(name)) return;
+  if (problems.isFull || typeof name !== "string" || !name.trim() || known.includes(name)) return;
   const declare = `it to the manifest's "${kind}s"`;
   const otherwise = known.length
     ? `Use one of ${quoteAll(known)}, or add ${declare}`

@@ -1,5 +1,6 @@
 import { isObject, type JsonPath, valueAt } from "../base/json.ts";
 import { formatPosition, type JsoncFault, type JsoncFile } from "../base/jsonc_file.ts";
+import { MAX_MISTAKES } from "../base/limits.ts";
 import { formatPath, type SchemaIssue } from "../base/schema_issues.ts";
 import { excerpt } from "../base/text.ts";
 import { HOST_IDS } from "./manifest_schema.ts";
@@ -45,11 +46,18 @@ export class Problems {
     this.#file = file;
   }
 
+  /** Whether more errors would go unlisted. */
+  get isFull(): boolean {
+    return this.errors.length >= MAX_MISTAKES;
+  }
+
   error(path: JsonPath, message: string, fix: string): void {
+    if (this.isFull) return;
     this.errors.push({ ...this.#file.position(path), path: formatPath(path), message, fix });
   }
 
   warn(path: JsonPath, message: string, fix: string): void {
+    if (this.warnings.length >= MAX_MISTAKES) return;
     this.warnings.push({ ...this.#file.position(path), path: formatPath(path), message, fix });
   }
 

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from "../deps/path.ts";
 import { cacheFolder } from "../base/cache_folder.ts";
 import { isInside, statOf } from "../base/files.ts";
 import { isOutputFolder } from "../base/output_folder.ts";
-import { isLeftOut, linkStyle } from "../sandbox/copy_plugin.ts";
+import { checkDepth, isLeftOut, linkStyle } from "../sandbox/copy_plugin.ts";
 
 export interface TreeEntry {
   /** Relative to the tree's root. */
@@ -39,6 +39,7 @@ export function listTree(source: string, skipped: readonly string[] = []): TreeE
         }
         const loops = route.some((folder) => isInside(from, folder));
         if (!info.isDirectory || loops || from === cache || isOutputFolder(from)) return [];
+        checkDepth([...route, from]);
         return [{ path, kind: "folder", from }, ...walk(from, path, [...route, from])];
       });
   return walk(root, "", [root]);

@@ -2,30 +2,40 @@ import { dirname, join } from "../deps/path.ts";
 import { extract, list, type ReadEntry } from "../deps/tar.ts";
 import { isInside, move, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import {
+  formatLimit,
+  MAX_FOLDER_DEPTH,
+  MAX_TARBALL_ENTRIES,
+  MAX_UNPACKED_BYTES,
+} from "../base/limits.ts";
+import { formatNumber } from "../base/text.ts";
 
-const MAX_BYTES = 2 * 1024 ** 3;
-const MAX_ENTRIES = 200_000;
 const KINDS = ["File", "OldFile", "ContiguousFile", "Directory", "SymbolicLink", "Link"];
-
-type Member = Pick<ReadEntry, "path" | "type" | "linkpath" | "size">;
 
 /**
  * Unpacks a tarball into the new folder `target`, without the one folder that wraps its content, if
  * there is one. A tarball with an entry or a link that leads outside is refused whole.
  */
-export async function unpack(file: string, target: string, shownAs = file): Promise<void> {
+export async function unpack(
+  file: string,
+  target: string,
+  { shownAs = file, signal }: { shownAs?: string; signal?: AbortSignal } = {},
+): Promise<void> {
   const scratch = `${target}.unpacking`;
   try {
-    const members: Member[] = [];
-    const onReadEntry = ({ path, type, linkpath, size }: ReadEntry): void =>
-      void members.push({ path, type, linkpath, size });
-    await list({ file, strict: true, onReadEntry });
-    checkMembers(members);
+    await checkEntries(file, signal);
     await Deno.mkdir(scratch, { recursive: true });
-    await extract({ file, cwd: scratch, strict: true, preserveOwner: false });
+    await extract({
+      file,
+      cwd: scratch,
+      strict: true,
+      preserveOwner: false,
+      onReadEntry: () => signal?.throwIfAborted(),
+    });
     await move(contentOf(scratch), target);
     checkLinks(Deno.realPathSync(target));
   } catch (cause) {
+    signal?.throwIfAborted();
     throw new LabError(
       `Cannot unpack "${shownAs}": ${messageOf(cause).replace(/^TAR_\w+: /, "")}`,
       "Give a whole .tgz that keeps to its own folder, such as npm pack makes",
@@ -34,18 +44,31 @@ export async function unpack(file: string, target: string, shownAs = file): Prom
   }
 }
 
-function checkMembers(members: readonly Member[]): void {
-  if (members.length === 0) throw new Error("it is empty");
-  if (members.length > MAX_ENTRIES) throw new Error(`it has over ${MAX_ENTRIES} entries`);
-  if (members.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) {
-    throw new Error("it unpacks to more than 2 GiB");
-  }
-  for (const { path, type, linkpath = "" } of members) {
-    if (!KINDS.includes(type)) throw new Error(`"${path}" is not a file, a folder or a link`);
-    const reached = type === "SymbolicLink" ? join(dirname(path), linkpath) : linkpath;
-    if ([path, reached].some(leadsOut) || isRooted(linkpath)) {
-      throw new Error(`"${path}" leads outside its folder`);
+/** Stops at the first entry past a limit, whose content is then never read. */
+async function checkEntries(file: string, signal?: AbortSignal): Promise<void> {
+  let [entries, bytes] = [0, 0];
+  const onReadEntry = (entry: ReadEntry): void => {
+    signal?.throwIfAborted();
+    if (++entries > MAX_TARBALL_ENTRIES) {
+      throw new Error(`it has over ${formatNumber(MAX_TARBALL_ENTRIES)} entries`);
     }
+    if ((bytes += entry.size) > MAX_UNPACKED_BYTES) {
+      throw new Error(`it unpacks to more than ${formatLimit(MAX_UNPACKED_BYTES)}`);
+    }
+    checkEntry(entry);
+  };
+  await list({ file, strict: true, onReadEntry });
+  if (entries === 0) throw new Error("it is empty");
+}
+
+function checkEntry({ path, type, linkpath = "" }: ReadEntry): void {
+  if (!KINDS.includes(type)) throw new Error(`"${path}" is not a file, a folder or a link`);
+  if (path.split("/").length > MAX_FOLDER_DEPTH + 1) {
+    throw new Error(`its folders are nested more than ${MAX_FOLDER_DEPTH} levels deep`);
+  }
+  const reached = type === "SymbolicLink" ? join(dirname(path), linkpath) : linkpath;
+  if ([path, reached].some(leadsOut) || isRooted(linkpath)) {
+    throw new Error(`"${path}" leads outside its folder`);
   }
 }
 

@@ -1,5 +1,6 @@
 import { resolve } from "../deps/path.ts";
 import { LabError } from "../base/lab_error.ts";
+import { MAX_VARIABLE_DEPTH } from "../base/limits.ts";
 
 /**
  * Fills in `$HOME`, `${VAR}` and `${VAR:-default}`, whose default may hold more of them. An empty
@@ -31,7 +32,9 @@ export function expandVariables(text: string, { tilde = false } = {}): string {
         : lookUp(name) ?? expandVariables(fallback, { tilde: tilde && result === "" });
       at += end + 1;
     } else {
-      result += text[at++];
+      const next = text.indexOf("$", at + 1);
+      result += next === -1 ? rest : text.slice(at, next);
+      at = next === -1 ? text.length : next;
     }
   }
   return result;
@@ -50,6 +53,12 @@ function closingBrace(text: string): number {
   for (const { 0: mark, index } of text.matchAll(/\$\{|\}/g)) {
     depth += mark === "}" ? -1 : 1;
     if (depth === 0) return index;
+    if (depth > MAX_VARIABLE_DEPTH) {
+      throw new LabError(
+        `variables are nested more than ${MAX_VARIABLE_DEPTH} levels deep`,
+        "Use fewer defaults inside one another",
+      );
+    }
   }
   return -1;
 }

@@ -1,3 +1,5 @@
+import { parseJson, TOO_DEEP } from "../base/json.ts";
+import { formatLimit, MAX_OUTPUT_CHARS } from "../base/limits.ts";
 import { seconds, tail } from "../base/text.ts";
 import type { HookRun } from "../hosts/evidence.ts";
 import type { HookReply } from "../hosts/host.ts";
@@ -5,6 +7,19 @@ import { fail, type Finding, type HookPart, skip, warn } from "../hosts/part.ts"
 import type { OutboundAttempt } from "../sandbox/refusing_proxy.ts";
 import { findFlaw, findScriptDefect, looksLikeCrash, type Suspect } from "./diagnose.ts";
 import { findNeed, variableHint } from "./needs.ts";
+
+/** Output past lab's limits, of which nothing more can be said. */
+function findExcess({ stdout = "", stderr = "" }: HookRun): Finding | undefined {
+  if (Math.max(stdout.length, stderr.length) > MAX_OUTPUT_CHARS) {
+    const cause = `It printed more than ${formatLimit(MAX_OUTPUT_CHARS)}, which lab does not read`;
+    return fail(cause, "Write long output to a file, and print its path");
+  }
+  try {
+    parseJson(stdout);
+  } catch (error) {
+    if (error instanceof RangeError) return fail(`Its reply ${TOO_DEEP}`, "Flatten it");
+  }
+}
 
 /** What went wrong in one run of a hook, live or replayed. `outbound` is what was refused. */
 export function judgeHookRun(
@@ -15,6 +30,8 @@ export function judgeHookRun(
   outbound: readonly OutboundAttempt[],
 ): Finding[] {
   const stderr = run.stderr ?? "";
+  const excess = findExcess(run);
+  if (excess) return [excess];
   const end = tail(stderr) || tail(run.stdout ?? "");
   const defect = hook.type === "command" ? findScriptDefect(hook, stderr, suspect) : undefined;
   if (defect?.status === "fail") return [defect];

@@ -1,8 +1,9 @@
 import { basename } from "../deps/path.ts";
 import { z } from "../deps/zod.ts";
-import type { JsonPath } from "../base/json.ts";
+import { asArray, asObject, isTooDeep, type JsonPath, TOO_DEEP } from "../base/json.ts";
 import { readJsoncFile } from "../base/jsonc_file.ts";
 import { LabError } from "../base/lab_error.ts";
+import { MAX_AGENT_DEPTH } from "../base/limits.ts";
 import { explainIssues, formatPath } from "../base/schema_issues.ts";
 import type { Step, ToolStep, Turn } from "../model/script.ts";
 
@@ -116,7 +117,24 @@ export function readScenario(file: string): Scenario {
   return { ...scenario, name: scenario.name ?? basename(file).replace(/\.jsonc?$/i, "") };
 }
 
+/** How many subagents lie inside one another in a list of turns or steps. */
+function agentDepth(items: unknown): number {
+  return asArray(items).map(asObject).reduce(
+    (deepest, { agent, steps, parallel }) =>
+      Math.max(deepest, (agent ? 1 : 0) + agentDepth(steps), agentDepth(parallel)),
+    0,
+  );
+}
+
 export function checkScenario(value: unknown, locate?: (path: JsonPath) => string): Scenario {
+  const excess = isTooDeep(value)
+    ? `it ${TOO_DEEP}`
+    : agentDepth(asObject(value).turns) > MAX_AGENT_DEPTH &&
+      `its subagents are nested more than ${MAX_AGENT_DEPTH} levels deep`;
+  if (excess) {
+    const cause = [locate?.([]), excess].filter(Boolean).join(": ");
+    throw new LabError(`Cannot use the scenario: ${cause}`, "Flatten it");
+  }
   const parsed = scenarioSchema.safeParse(value);
   if (parsed.success) return parsed.data;
   const lines = explainIssues(scenarioSchema, value, parsed.error).map(({ path, message }) =>

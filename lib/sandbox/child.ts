@@ -1,10 +1,9 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { MAX_BODY_BYTES, MAX_OUTPUT_CHARS } from "../base/limits.ts";
 import { TIMED_OUT, within } from "../base/wait.ts";
 import { invocationOf } from "./invocation.ts";
 import { endTree } from "./windows_processes.ts";
 
-/** Only the end of longer output is kept. */
-const MAX_OUTPUT_CHARS = 8 * 1024 * 1024;
 /** A background process may hold the pipes open long after its parent has ended. */
 const DRAIN_MS = 300;
 const TERM_GRACE_MS = 2000;
@@ -101,13 +100,13 @@ export class Child {
     const err = this.#process.stderr.getReader();
     const drained = Promise.all([
       readText(out, (text) => {
-        this.stdout = (this.stdout + text).slice(-MAX_OUTPUT_CHARS);
+        this.stdout = append(this.stdout, text, onLine ? MAX_BODY_BYTES : MAX_OUTPUT_CHARS);
         if (!onLine || !text.includes("\n")) return;
         const lines = this.stdout.split("\n");
         this.stdout = lines.pop() ?? "";
         lines.forEach((line) => onLine(line));
       }),
-      readText(err, (text) => this.stderr = (this.stderr + text).slice(-MAX_OUTPUT_CHARS)),
+      readText(err, (text) => this.stderr = append(this.stderr, text, MAX_OUTPUT_CHARS)),
     ]);
     const status = await this.#process.status;
     this.#exited = true;
@@ -115,6 +114,11 @@ export class Child {
     await Promise.allSettled([out.cancel(), err.cancel(), this.#stdin?.abort()]);
     return this.status = status;
   }
+}
+
+/** Of longer output, more than `limit` of the end is kept. Each cut copies it, so cuts are rare. */
+function append(kept: string, text: string, limit: number): string {
+  return (kept.length > limit * 1.5 ? kept.slice(-limit) : kept) + text;
 }
 
 async function readText(

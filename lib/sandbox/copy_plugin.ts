@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative } from "../deps/path.ts";
 import { isInside, statOf } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { MAX_FOLDER_DEPTH } from "../base/limits.ts";
 import { isOutputFolder } from "../base/output_folder.ts";
 import type { Os } from "../base/system.ts";
 
@@ -22,6 +23,15 @@ export function isLeftOut(name: string): boolean {
   return name === ".git" || name === ".envrc" || /^\.env($|\.)/.test(name);
 }
 
+/** Refuses a `route` of folders, from a plugin's own down, that is past the limit. */
+export function checkDepth(route: readonly string[]): void {
+  if (route.length <= MAX_FOLDER_DEPTH + 1) return;
+  throw new LabError(
+    `Cannot copy "${route[1]}": its folders are nested more than ${MAX_FOLDER_DEPTH} levels deep`,
+    "Move it out of the plugin",
+  );
+}
+
 /**
  * Copies a plugin without `.git`, `.env` files or lab's own output. No link in the copy leads out
  * of it, so nothing that runs there can change the source by accident: a link within the plugin
@@ -31,6 +41,7 @@ export async function copyPlugin(source: string, target: string): Promise<void> 
   const root = Deno.realPathSync(source);
 
   async function copyFolder(from: string, to: string, route: readonly string[]): Promise<void> {
+    checkDepth(route);
     Deno.mkdirSync(to, { recursive: true });
     for (const { name, isSymlink } of Deno.readDirSync(from)) {
       const info = statOf(join(from, name));
@@ -55,6 +66,7 @@ export async function copyPlugin(source: string, target: string): Promise<void> 
   try {
     await copyFolder(root, target, [root]);
   } catch (cause) {
+    if (cause instanceof LabError) throw cause;
     const detail = cause instanceof Error ? cause.message : messageOf(cause);
     throw new LabError(
       `Cannot copy the plugin "${source}": ${detail}`,

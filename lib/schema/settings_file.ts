@@ -1,8 +1,9 @@
 // Reads a settings file as Claude Code 2.1.358 does, which is more strictly than lab's own files.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "../deps/jsonc.ts";
 import { decodeText } from "../base/decode_text.ts";
-import { type JsonPath, tryParseJson } from "../base/json.ts";
-import { parseJsonc, type Position } from "../base/jsonc_file.ts";
+import { readAtMost } from "../base/files.ts";
+import { type JsonPath, TOO_DEEP, tryParseJson } from "../base/json.ts";
+import { parseJsonc, placesIn, type Position } from "../base/jsonc_file.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -23,16 +24,6 @@ export interface SettingsFile {
 }
 
 export function readSettingsFile(file: string): SettingsFile {
-  try {
-    return parseSettings(file);
-  } catch (cause) {
-    if (!(cause instanceof RangeError)) throw cause;
-    const next = "Check that it is a settings file";
-    throw new LabError(`Cannot check "${file}": it is nested too deeply`, next, { cause });
-  }
-}
-
-function parseSettings(file: string): SettingsFile {
   const start = { file, line: 1, column: 1 };
   const bytes = readBytes(file);
   if (!bytes) {
@@ -55,6 +46,13 @@ function parseSettings(file: string): SettingsFile {
   if (text.trim() === "") return { value: {}, faults, position: () => start };
 
   const lenient = parseJsonc(text, file);
+  // The host may well read such a file, so this is no verdict on it.
+  if (lenient.faults[0]?.message.endsWith(TOO_DEEP)) {
+    throw new LabError(
+      `Cannot check "${file}": it ${TOO_DEEP}`,
+      "Check that it is a settings file",
+    );
+  }
   const parsed = lenient.value !== undefined;
   for (const { fix, message, ...position } of lenient.faults) {
     const advice = parsed ? "Only the last counts" : /comment/i.test(fix) ? STRICT_JSON : fix;
@@ -81,14 +79,9 @@ function parseSettings(file: string): SettingsFile {
 /** Gives `undefined` for a file over the host's limit. */
 function readBytes(file: string): Uint8Array | undefined {
   try {
-    using handle = Deno.openSync(file);
-    const bytes = new Uint8Array(MAX_BYTES + 1);
-    for (let length = 0; length < bytes.length;) {
-      const read = handle.readSync(bytes.subarray(length));
-      if (read === null) return bytes.subarray(0, length);
-      length += read;
-    }
+    return readAtMost(file, MAX_BYTES);
   } catch (cause) {
+    if (cause instanceof RangeError) return undefined;
     throw new LabError(`Cannot read "${file}": ${messageOf(cause)}`, "Check the path", { cause });
   }
 }
@@ -127,12 +120,4 @@ function offsetOf(tree: Node | undefined, path: JsonPath): number {
     node = child.type === "property" ? child.children?.[1] : child;
   }
   return offset;
-}
-
-function placesIn(text: string, file: string): (offset: number) => Position {
-  const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((end) => end.index + end[0].length)];
-  return (offset) => {
-    const index = Math.max(0, starts.findLastIndex((start) => start <= offset));
-    return { file, line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
-  };
 }

@@ -82,14 +82,8 @@ export function attribute(
 
 /** Where `text` stands, except inside a line of the host's, as a short text like "ok" might. */
 function findText(block: Block, text: string, hostLines: ReadonlySet<string>): Span[] {
-  const search = (wanted: string): RegExpExecArray[] => {
-    // Hosts escape tags that they use themselves.
-    const pattern = wanted.split("<").map(RegExp.escape).join("(?:<|&lt;)");
-    return wanted ? [...block.text.matchAll(new RegExp(pattern, "g"))] : [];
-  };
-  const exact = search(text);
-  return (exact.length > 0 ? exact : search(text.trim())).flatMap(({ 0: found, index: start }) => {
-    const end = start + found.length;
+  const exact = placesOf(text, block.text);
+  return (exact.length > 0 ? exact : placesOf(text.trim(), block.text)).flatMap(([start, end]) => {
     const lineEnd = block.text.indexOf("\n", end);
     const around = block.text.slice(
       block.text.lastIndexOf("\n", start) + 1,
@@ -97,6 +91,28 @@ function findText(block: Block, text: string, hostLines: ReadonlySet<string>): S
     );
     return hostLines.has(around) ? [] : [{ block, start, end }];
   });
+}
+
+/** Hosts escape tags that they use themselves. A pattern for that could not hold a long text. */
+function placesOf(wanted: string, text: string): [start: number, end: number][] {
+  const [head = "", ...pieces] = wanted.split("<");
+  const endFrom = (at: number): number | undefined => {
+    for (const piece of pieces) {
+      const mark = text[at] === "<" ? "<" : "&lt;";
+      if (!text.startsWith(mark + piece, at)) return undefined;
+      at += mark.length + piece.length;
+    }
+    return at;
+  };
+  const places: [number, number][] = [];
+  for (let from = 0; wanted && from < text.length;) {
+    const start = text.indexOf(head, from);
+    if (start === -1) break;
+    const end = endFrom(start + head.length);
+    if (end !== undefined) places.push([start, end]);
+    from = end ?? start + 1;
+  }
+  return places;
 }
 
 /** Each entry that a claim starts, with the line break that it adds. */

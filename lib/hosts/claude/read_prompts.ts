@@ -1,6 +1,6 @@
 // Skills, commands, agents and output styles: the parts that are Markdown for the model.
 import { basename, dirname, join } from "../../deps/path.ts";
-import { filesBelow, isDirectory, isFile, namesIn, textOf } from "../../base/files.ts";
+import { filesBelow, isDirectory, isFile, namesIn } from "../../base/files.ts";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../base/json.ts";
 import { closest, didYouMean } from "../../base/suggest.ts";
 import { slug, squash, unique } from "../../base/text.ts";
@@ -8,7 +8,7 @@ import { checkText } from "../check_text.ts";
 import { type Markdown, readMarkdown } from "../frontmatter.ts";
 import { readEvents } from "../hook_files.ts";
 import { fail, type Finding, type Part, type PromptPart, type Trigger, warn } from "../part.ts";
-import { localPath, type Source } from "../plugin_files.ts";
+import { localPath, pluginText, type Source } from "../plugin_files.ts";
 import { MANIFEST } from "./plugin_files.ts";
 import { HOOK_FORMAT } from "./read_hooks.ts";
 import { BUILT_IN_TOOLS } from "./tools.ts";
@@ -49,7 +49,7 @@ function skillFiles({ dir, manifest }: Source): [name: string, file: string][] {
   return unique(folders).map((folder) => {
     const file = folder ? `${folder}/SKILL.md` : "SKILL.md";
     const ownName = declared.includes(folder) || folder === "" || folder === "skills";
-    const stated = ownName && asString(readMarkdown(textOf(join(dir, file)) ?? "").fields.name);
+    const stated = ownName && asString(readMarkdown(pluginText(join(dir, file))).fields.name);
     return [stated || basename(join(dir, folder)), file];
   });
 }
@@ -77,13 +77,13 @@ function readCommandMap(source: Source, commands: JsonObject): Part[] {
   return Object.entries(commands).flatMap(([name, entry]) => {
     const { source: path, content, description } = asObject(entry);
     const file = typeof path === "string" ? localPath(source.dir, path) : undefined;
-    const text = file ? textOf(join(source.dir, file)) ?? "" : asString(content);
+    const text = file ? pluginText(join(source.dir, file)) : asString(content);
     return readPrompt(source, "command", name, file ?? MANIFEST, text, asString(description));
   });
 }
 
 function readFile(source: Source, kind: Kind, name: string, file: string): Part[] {
-  return readPrompt(source, kind, name, file, textOf(join(source.dir, file)) ?? "");
+  return readPrompt(source, kind, name, file, pluginText(join(source.dir, file)));
 }
 
 function readPrompt(

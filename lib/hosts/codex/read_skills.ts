@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "../../deps/path.ts";
-import { filesBelow, textOf } from "../../base/files.ts";
+import { filesBelow } from "../../base/files.ts";
 import { asString, asStrings, valueAt } from "../../base/json.ts";
 import { slug, squash, unique } from "../../base/text.ts";
 import { checkText } from "../check_text.ts";
 import { readMarkdown } from "../frontmatter.ts";
 import { fail, type PromptPart, warn } from "../part.ts";
-import { localPath, type Source } from "../plugin_files.ts";
+import { localPath, pluginText, type Source } from "../plugin_files.ts";
 
 /** Codex looks for skills at any depth, and names each after its frontmatter. */
 export function readSkills(source: Source): PromptPart[] {
@@ -22,14 +22,14 @@ export function readSkills(source: Source): PromptPart[] {
 
 function readSkill(source: Source, file: string): PromptPart {
   const path = join(source.dir, file);
-  const text = textOf(path) ?? "";
+  const text = pluginText(path);
   const markdown = readMarkdown(text);
   const { fields, body } = markdown;
   const folder = basename(dirname(path));
   const name = squash(asString(fields.name)) || folder;
   const hostName = `${source.name}:${name}`;
   const settings =
-    readMarkdown(`---\n${textOf(join(dirname(path), "agents", "openai.yaml")) ?? ""}\n---\n`)
+    readMarkdown(`---\n${pluginText(join(dirname(path), "agents", "openai.yaml"))}\n---\n`)
       .fields;
   const hidden = valueAt(settings, ["policy", "allow_implicit_invocation"]) === false;
   const findings = checkText("skill", text, markdown);

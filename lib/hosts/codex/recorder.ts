@@ -2,7 +2,7 @@
 // at all of a background or SessionEnd hook. So the installed copy runs each command through a
 // script that notes these and passes everything on unchanged.
 import { join } from "../../deps/path.ts";
-import { namesIn, statOf, textOf, writeWhole } from "../../base/files.ts";
+import { namesIn, readStart, statOf, writeWhole } from "../../base/files.ts";
 import {
   asArray,
   asObject,
@@ -11,6 +11,7 @@ import {
   tryParseJson,
   valueAt,
 } from "../../base/json.ts";
+import { MAX_OUTPUT_CHARS } from "../../base/limits.ts";
 import { usualShell } from "../../base/shell_line.ts";
 import { PROXY_VARIABLES } from "../../sandbox/environment.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
@@ -127,11 +128,19 @@ async function changeHooks(
   }
 }
 
+/** Enough of a file to show that it is past the limit on output. A character takes up to 3 bytes. */
+function startOf(path: string): string {
+  if (!statOf(path)) return "";
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+    readStart(path, 3 * MAX_OUTPUT_CHARS + 3),
+  );
+}
+
 /** Every start so far, the earliest first. */
 export function readRecordings(sandbox: Sandbox): Recording[] {
   const folder = `${scriptOf(sandbox)}.runs`;
   return namesIn(folder).map((name) => {
-    const text = (file: string): string => textOf(join(folder, name, file)) ?? "";
+    const text = (file: string): string => startOf(join(folder, name, file));
     const time = (file: string): number | undefined =>
       statOf(join(folder, name, file))?.mtime?.getTime();
     return {

@@ -1,12 +1,12 @@
 // Skills, commands, agents and rules. Without the host, only their files can be checked.
 import { basename, dirname, join } from "../../deps/path.ts";
-import { filesBelow, isDirectory, isFile, textOf } from "../../base/files.ts";
+import { filesBelow, isDirectory, isFile } from "../../base/files.ts";
 import { asString, asStrings } from "../../base/json.ts";
 import { slug, unique, wildcard } from "../../base/text.ts";
 import { checkText } from "../check_text.ts";
 import { readMarkdown } from "../frontmatter.ts";
 import { type OtherPart, warn } from "../part.ts";
-import { localPath, type Source } from "../plugin_files.ts";
+import { localPath, pluginText, type Source } from "../plugin_files.ts";
 import { beforeWildcard } from "./manifest.ts";
 
 const MARKDOWN = /\.(md|mdc|markdown)$/;
@@ -40,7 +40,7 @@ function filesOf({ dir, manifest }: Source, kind: Kind): string[] {
 }
 
 function readPrompt(dir: string, kind: Kind, file: string): OtherPart {
-  const text = textOf(join(dir, file)) ?? "";
+  const text = pluginText(join(dir, file));
   // Cursor itself writes `globs: *.ts` unquoted, which is not YAML.
   const markdown = readMarkdown(
     kind === "rule" ? text.replace(/^globs: *\*.*/m, "globs: x") : text,
