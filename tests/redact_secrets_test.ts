@@ -34,6 +34,31 @@ const CARRIERS = [
   (s) => `Authorization: Digest ${s}`,
   (s) => `const apiKey = '${s}';`,
   (s) => `//localhost/:_authToken=${s}`,
+  ...["dop_v1_", "shpat_", "dckr_pat_", "hvs.", "GOCSPX-"].map((prefix) => (s) => prefix + s),
+  (s) => `SG.${s.slice(0, 22)}.${s}`,
+  (s) => `aws configure set aws_secret_access_key ${s}`,
+  (s) => `npm config set //localhost/:_authToken ${s}`,
+  (s) => `git config --global user.password ${s}`,
+  (s) => `setx API_KEY "${s}"`,
+  (s) => `ENV API_KEY_PROD ${s}`,
+  (s) => `Connect -Token ${s}`,
+  (s) => `docker login -u ada -p "${s}" localhost`,
+  (s) => `echo "${s}" | docker login --password-stdin`,
+  (s) => `redis-cli -a ${s}`,
+  (s) => `gh secret set DEPLOY --body ${s}`,
+  (s) => `psql postgres://ada:a/${s}@localhost/db`,
+  (s) => `http://localhost/?sv=1&sig=${s}`,
+  (s) => `Authorization=Basic ${s}`,
+  (s) => `Server=localhost;Pwd=${s};`,
+  (s) => `machine localhost login ada password ${s}`,
+  (s) => `<password>${s}</password>`,
+  (s) => `CREATE USER ada WITH PASSWORD '${s}'`,
+  (s) => `os.environ["API_KEY"] = "${s}"`,
+  (s) => `const apiKey: string = "${s}"`,
+  (s) => `define("DB_PASSWORD", "${s}");`,
+  (s) => `client-key-data: ${s}`,
+  (s) => `password: |\n  ${s}`,
+  (s) => `- name: API_KEY\n  value: ${s}`,
 ];
 
 const secrets = fc.stringMatching(/^Z9[A-Za-z0-9]{22,40}$/);
@@ -67,7 +92,9 @@ Deno.test("a value under a secret's name never survives, whatever it looks like"
     (name, value) => ({ [name]: value }),
     (name, value) => ({ [name]: { inner: [value] } }),
     (name, value) => ({ name, value }),
+    (Name, Value) => ({ Name, Value }),
     (name, value) => [`--${name}`, value],
+    (name, value) => [`X-${name}`, value],
   ];
   const values = fc.oneof(fc.string({ minLength: 1 }), fc.integer());
   await fc.assert(
@@ -101,6 +128,7 @@ Deno.test("data without secrets is unchanged", async () => {
       "Rotate the token and the password, as the bearer of bad news",
       "if (token === other) return npm_config_user_agent_string_value",
       "https://localhost:8080/@scope/name?max_tokens=100 PWD=/home",
+      'docker run -p 80:80 a && git config user.name ada && jq \'["token", "id"]\' ?key=Enter',
     ],
   };
   assert.deepEqual(redactSecrets(plain), plain);

@@ -5,8 +5,9 @@ import { REDACTED, redactor } from "./secrets.ts";
 
 const SECRET_ENDING = new RegExp(
   "(token|secret|password|passwd|passphrase|credential|authorization|cookie|" +
-    "(api|access|secret|private|signing|encryption|license|master|client|account|auth)_?key|" +
-    "(^|_)(auth|pass|dsn|jwt|pat|bearer)|_pwd)(_?(value|\\d+))?$|" +
+    "(api|access|secret|private|signing|encryption|license|master|client|account|auth|subscription)_?key|" +
+    "(^|_)(auth|pass|dsn|jwt|pat|bearer)|_pwd)" +
+    "(_?(value|\\d+)|_(data|base|base64|prod|production|staging|dev|live))?$|" +
     "(secret|password|credential|cookie|api_?key)s$",
 );
 /** Names that end like a secret's and hold none. */
@@ -26,8 +27,8 @@ function word(pattern: string): RegExp {
   return new RegExp(`()(?:(?<![\\w-])|(?<=\\\\[nrt]|%[\\dA-F]{2}))${pattern}`, "g");
 }
 
-const VENDORS = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_ hf_ pypi- whsec_ gsk_ xai-"
-  .split(" ");
+const VENDORS = ("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_ hf_ pypi- whsec_ gsk_ xai- " +
+  "dop_v1_ shpat_ lin_api_ ntn_ sbp_ dckr_pat_ pplx- r8_ sk_").split(" ");
 
 const SHAPES: readonly Shape[] = [
   [
@@ -41,7 +42,27 @@ const SHAPES: readonly Shape[] = [
   [["akia", "asia"], word("(?:AKIA|ASIA)[A-Z\\d]{16}\\b")],
   [["aiza", "ya29."], word("(?:AIza[\\w-]{30}[\\w-]*|ya29\\.[\\w.-]{20}[\\w.-]*)")],
   [["eyj"], word("eyJ[\\w-]{8}[\\w-]*\\.[\\w-]+\\.[\\w-]*")],
+  [
+    ["gocspx-", "hvs.", "age-secret-key-", "sg."],
+    word("(?:GOCSPX-|hvs\\.|AGE-SECRET-KEY-|SG\\.[\\w-]{16,40}\\.)[\\w-]{20}[\\w-]*"),
+  ],
   [["://"], /(:\/\/)[^\s/?#"'\\]+(?=@)/g],
+  // A password that was not encoded, told from a port by having more than digits.
+  [["://"], /(:\/\/)[\w.-]{0,64}:(?!\d*[/?#$])[^\s@"'\\]{1,128}(?=@)/g],
+  [["key=", "sig"], /([?&](?:key|sig|[\w-]{0,8}signature)=)[\w%.~+/=-]{16}[\w%.~+/=-]*/gi],
+  [["basic "], /(authorization[^\w\n]{1,12}Basic +)[\w+/=]+/gi],
+  [[";pwd="], /(;Pwd=)[^\s;"'\\]+/g],
+  [["</"], /(<(?:password|passphrase|secret|token|api_?key)>)[^<\s][^<\n]{0,999}(?=<\/)/gi],
+  [["password '", "identified by '"], /((?:PASSWORD|IDENTIFIED BY) ')[^'\n]{1,200}(?=')/g],
+  [["machine "], /(machine \S{1,200}\s{1,9}login \S{1,200}\s{1,9}password )[^\s"'\\]+/g],
+  [
+    [" login ", "redis-cli ", "gh secret "],
+    /((?:(?:docker|podman|az) login [^\n|;]{0,200}?(?<= )-p|redis-cli [^\n|;]{0,200}?(?<= )-a|gh secret set [^\n|;]{0,200}? (?:-b|--body)) \\{0,7}["']?)[^\s"'\\]+/g,
+  ],
+  [
+    ["-stdin", "--with-token"],
+    /(echo (?:-n )?\\{0,7}["']?)[^\s"'\\$]{1,999}(?=[\\"' ]{0,9}\|[^\n|;]{0,200}--(?:password-stdin|with-token))/g,
+  ],
   [["bearer "], /(Bearer +)(?=[a-z]{0,15}[^a-z\s.,]|[a-z]{16})[\w.~+/=-]{8}[\w.~+/=-]*/gi],
   [["authorization:", "cookie:"], /((?:authorization|cookie): *)[^\s"'\\][^\r\n"'\\]*/gi],
   [
@@ -55,9 +76,23 @@ const SHAPES: readonly Shape[] = [
   [["hooks"], /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]+/g],
 ];
 
-/** `NAME=`, `name:`, `"name":` also with escaped quotes, and `--name `. */
-const NAME =
-  /(?:(?<![\w-])|(?<=\\[nrt]))(?:([\w-]+)(?:\\{0,7}["'])?[ \t]{0,8}(?::=|=>|[=:](?![=:/]{2}|[=:]))|(--[\w-]+)[ \t](?![ \t]{0,8}-))[ \t]{0,8}/g;
+/** Each way to give a name a value, up to that value. Quotes and line ends may be escaped. */
+const NAMINGS = [
+  // `const name: string =`; YAML's `name: |`, and `name: NAME` above `value:`.
+  /([\w-]+)(?:: ?(?:string|str) ?=|: [|>]-?(?:\n|\\{1,4}n)|(?:\n|\\{1,4}n) {0,40}value:) {0,40}/,
+  // `NAME=`, `name:`, `"name":` and `env["NAME"] =`.
+  /([\w-]+)(?:\\{0,7}["']\]?)?[ \t]{0,8}(?::=|=>|[=:](?![=:/]{2}|[=:]))/,
+  // `--name ` and `-name `.
+  /(-[\w-]+)[ \t](?![ \t]{0,8}-)/,
+  // `define("NAME", `.
+  /(?<=\(\\{0,7}["'])([\w-]+)\\{0,7}["'], ?(?=\\{0,7}["'])/,
+  // Commands that take a name and then its value.
+  /(?:config(?:ure)? set|git config(?: --\w{1,9})?|setx|setenv|set -g?x|ENV) ([\w./:-]{1,200}) /,
+];
+const NAME = new RegExp(
+  `(?:(?<![\\w-])|(?<=\\\\[nrt]))(?:${NAMINGS.map(({ source }) => source).join("|")})[ \\t]{0,8}`,
+  "g",
+);
 const BARE_VALUE = /(?:\[redacted\]|[^\s"'`&;,\\)}\]{[])(?:\[redacted\]|[^\s"'`&;\\]+)?/y;
 const QUOTE = /\\{0,7}["']/y;
 
@@ -78,7 +113,7 @@ export function redactText(text: string): string {
   for (const [hints, pattern] of SHAPES) {
     if (hasAny(lower, hints)) result = result.replace(pattern, `$1${REDACTED}`);
   }
-  const assigns = hasAny(lower, ["=", ":", "--"]) && hasAny(lower, NAME_HINTS);
+  const assigns = hasAny(lower, ["=", ":", " ", ","]) && hasAny(lower, NAME_HINTS);
   return assigns ? redactAssignments(result) : result;
 }
 
@@ -91,7 +126,7 @@ function redactAssignments(text: string): string {
   let copied = 0;
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
-    const name = match[1] ?? match[2] ?? "";
+    const name = match.slice(1).find(Boolean) ?? "";
     const afterEscape = text[match.index - 1] === "\\";
     if (!isSecretName(name) && !(afterEscape && isSecretName(name.slice(1)))) continue;
     const [start, end] = valueAfter(text, NAME.lastIndex);
@@ -129,19 +164,20 @@ export function redactSecrets<T>(value: T, env: Readonly<Record<string, string>>
     if (typeof item === "string") return secret && item ? REDACTED : clean(item);
     if (typeof item === "number") return secret ? REDACTED : item;
     if (Array.isArray(item)) {
-      // Arguments: ["--token", "…"].
+      // Arguments, ["--token", "…"], and a header as a pair.
       const follows = (flag: unknown): boolean =>
-        typeof flag === "string" && /^--[\w-]+$/.test(flag) && isSecretName(flag);
+        typeof flag === "string" && /^((--|x-)[\w-]+|authorization|cookie)$/i.test(flag) &&
+        isSecretName(flag);
       return item.map((member, i) => copy(member, secret || follows(item[i - 1])));
     }
     if (!isObject(item)) return item;
     // Headers and variables: { name: "API_KEY", value: "…" }.
-    const label = item.name ?? item.key;
+    const label = item.name ?? item.key ?? item.Name ?? item.Key;
     const labelled = typeof label === "string" && isSecretName(label);
     return Object.fromEntries(
       Object.entries(item).map(([key, member]) => [
         clean(key),
-        copy(member, secret || isSecretName(key) || (labelled && key === "value")),
+        copy(member, secret || isSecretName(key) || (labelled && /^value$/i.test(key))),
       ]),
     );
   }
