@@ -207,3 +207,34 @@ Deno.test("fire runs the hooks that real Codex runs", () =>
     { shell: "echo hello" },
     { write: "d.md", content: "d" },
   ]));
+
+const HALT = { continue: false, stopReason: "No" };
+const BLOCK = { decision: "block", reason: "No" };
+/** Replies that look like a block. None keeps the command from running, or the agent working. */
+const HARMLESS = {
+  SessionStart: [always(reply(BLOCK))],
+  UserPromptSubmit: [always(reply(BLOCK), { async: true })],
+  PreToolUse: [on("Bash", reply(HALT))],
+  SubagentStart: [always(reply(HALT))],
+  SubagentStop: [always(reply({ ...BLOCK, ...HALT }))],
+};
+
+for (const host of [CLAUDE, CODEX]) {
+  Deno.test(`fire sees no block where ${host} goes on`, async () => {
+    const steps = [{ agent: true, prompt: "Child.", steps: [] }, { shell: `echo ran > "$NOTES"` }];
+    using box = scratch(plugin({
+      ".codex-plugin/plugin.json": { name: "p" },
+      "s.json": { turns: [{ prompt: "Go.", steps }] },
+      ...hooks(HARMLESS),
+    }));
+    const notes = join(box.dir, "notes");
+    const scenario = ["--scenario", "s.json", "--only", "scenario", "--env", `NOTES=${notes}`];
+    await box.lab(["test", "--host", host, ...scenario]);
+    assert.equal(Deno.readTextFileSync(notes), "ran\n");
+    for (const event of Object.keys(HARMLESS)) {
+      const { outcome, hooks: [hook] } = await fire(box, event, "--host", host.split("@")[0]);
+      assert.deepEqual([event, hook.ran, outcome], [event, true, "allowed"]);
+      if (/Start|Tool/.test(event)) assert.notEqual(hook.status, "pass", event);
+    }
+  });
+}

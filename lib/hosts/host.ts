@@ -5,6 +5,7 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { ByHand } from "./by_hand.ts";
 import type { CostRules } from "./cost_rules.ts";
 import type { Evidence, FunctionCall, HookRun, HostAccount, Loaded } from "./evidence.ts";
+import type { MarketplaceRules } from "./marketplace.ts";
 import type {
   DerivedTurn,
   Finding,
@@ -87,6 +88,8 @@ export interface HookPlan {
 export interface HookReply {
   /** Whether the hook stopped the action or the session. */
   blocked: boolean;
+  /** Set if the session stops only once the action that the hook was asked about is done. */
+  late?: true;
   /** Text that the hook means the model to read. */
   context: string[];
   /** The reason given for a block. */
@@ -139,6 +142,8 @@ export interface PluginHost {
   title: string;
   /** The plugin manifest that is this host's own. */
   manifest: string;
+  /** Absent if the host has no marketplaces. */
+  marketplace?: MarketplaceRules;
   /** Decides whether a plugin is made for this host, where having `manifest` is not enough. */
   owns?(dir: string): boolean;
   /** Set if plugins declare no options, and are given whatever the user supplies. */

@@ -83,10 +83,10 @@ async function tryHook(
   const { blocked, error: _, findings: __, ...told } = ending === "exited"
     ? reply
     : { blocked: hook.failClosed === true && reply.blocked, context: [], error: "", findings: [] };
-  const { context, reason, permission }: Told = told;
+  const { context, reason, permission, late }: Told = told;
   return {
     ran: true,
-    outcome: blocked ? "blocked" : permission === "ask" ? "ask" : "allowed",
+    outcome: blocked && !late ? "blocked" : permission === "ask" ? "ask" : "allowed",
     ...told,
     reason: reason || undefined,
     ending,

@@ -41,7 +41,10 @@ export function readReply(hook: HookPart, run: HookRun): HookReply {
   } else if (isObject(json)) {
     readJson(reply, json, event, rule);
     // The host does not wait for it.
-    if (hook.background) reply.blocked = false;
+    if (hook.background && reply.blocked) {
+      reply.blocked = false;
+      reply.findings.push(warn("It runs in the background, so it cannot block", `Remove "async"`));
+    }
   } else if (run.exitCode === 0) {
     readPlain(reply, stdout, hook, rule);
   }
@@ -49,6 +52,7 @@ export function readReply(hook: HookPart, run: HookRun): HookReply {
   const stderr = run.stderr?.trim() ?? "";
   if (run.exitCode === 2 && (rule.blocks || hook.background)) {
     reply.blocked = !hook.background;
+    delete reply.late;
     reply.reason ||= stderr;
     if (!reply.reason && run.stderr !== undefined) {
       reply.findings.push(warn("It blocks without giving a reason", "Print the reason to stderr"));
@@ -70,8 +74,12 @@ function readJson(reply: HookReply, json: JsonObject, event: string, rule: Event
   const decision = permits &&
     (specific.permissionDecision ?? permission.behavior ??
       (json.decision === "approve" && "allow"));
-  reply.blocked = (json.decision === "block" && rule.blocks) || json.continue === false ||
-    decision === "deny" || decision === "defer";
+  reply.blocked = (json.decision === "block" && rule.blocks) || decision === "deny" ||
+    decision === "defer";
+  if (json.continue === false) readHalt(reply, event, rule);
+  else if (json.decision === "block" && !reply.blocked) {
+    reply.findings.push(warn(`"decision": "block" blocks nothing on ${event}`, "Remove it"));
+  }
   reply.reason = asString(specific.permissionDecisionReason ?? permission.message ?? json.reason);
   reply.userMessage = asString(json.stopReason ?? json.systemMessage) || undefined;
   if (decision === "allow" || decision === "ask") reply.permission = decision;
@@ -109,6 +117,26 @@ function readJson(reply: HookReply, json: JsonObject, event: string, rule: Event
       ? `Did you mean "${near}"?`
       : `${event} takes ${quoteAll(keys) || "no such output"}`;
     reply.findings.push((near ? fail : warn)(ignored, fix));
+  }
+}
+
+/** What `"continue": false` comes to in 2.1.358. */
+function readHalt(reply: HookReply, event: string, rule: EventRule): void {
+  if (event === "Stop" || event === "SubagentStop") {
+    // It outranks a block, which would have kept the agent working.
+    reply.blocked = false;
+  } else if (reply.blocked) {
+    return;
+  } else if (!rule.blocks || event === "PreCompact" || event === "PostToolUseFailure") {
+    reply.findings.push(warn(`"continue": false stops nothing on ${event}`, "Remove it"));
+  } else {
+    reply.blocked = true;
+    if (event !== "PreToolUse") return;
+    reply.late = true;
+    reply.findings.push(warn(
+      `The tool still runs: "continue": false ends the turn only after it`,
+      `To stop the call, add "permissionDecision": "deny"`,
+    ));
   }
 }
 

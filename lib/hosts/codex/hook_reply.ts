@@ -4,13 +4,14 @@ import { didYouMean } from "../../base/suggest.ts";
 import { formatNumber, tail } from "../../base/text.ts";
 import type { HookRun } from "../evidence.ts";
 import type { HookReply } from "../host.ts";
-import { fail, type Finding, type HookPart } from "../part.ts";
+import { fail, type Finding, type HookPart, warn } from "../part.ts";
 import { ruleOf } from "./events.ts";
 
 /** Beyond about 2,500 tokens, the text is saved to a file and the model gets both its ends. */
 export const MAX_CONTEXT_CHARS = 10_000;
 
 const COMMON = ["continue", "stopReason", "suppressOutput", "systemMessage"];
+const NEVER_HALTED = ["SubagentStart", "PreModelRequest", "PostModelRequest"];
 const FIX_REPLY = "Print one JSON object in the form that the event takes, or nothing";
 
 export function readReply({ event, background }: HookPart, run: HookRun): HookReply {
@@ -26,7 +27,7 @@ export function readReply({ event, background }: HookPart, run: HookRun): HookRe
       const causes = new Set([rejection, flaw?.cause ?? rejection]);
       const cause = `The host rejects its reply: ${[...causes].join(": ")}`;
       reply.findings.push(fail(cause, flaw?.fix ?? FIX_REPLY, tail(stdout)));
-    } else if (isObject(json)) readJson(reply, json);
+    } else if (isObject(json)) readJson(reply, json, event);
     else if (stdout && rule.plain === "context") reply.context.push(stdout);
     else if (stdout) reply.note = `plain output on ${event} does not go to the model`;
   } else if (run.exitCode === 2 && (run.taken?.blocked ?? (rule.blocks && stderr))) {
@@ -54,11 +55,17 @@ export function readReply({ event, background }: HookPart, run: HookRun): HookRe
   return reply;
 }
 
-function readJson(reply: HookReply, json: JsonObject): void {
+function readJson(reply: HookReply, json: JsonObject, event: string): void {
   const specific = asObject(json.hookSpecificOutput);
   const permission = asObject(specific.decision);
-  reply.blocked = json.decision === "block" || json.continue === false ||
+  reply.blocked = json.decision === "block" ||
     (specific.permissionDecision ?? permission.behavior) === "deny";
+  if (json.continue === false && NEVER_HALTED.includes(event)) {
+    reply.findings.push(warn(`"continue": false stops nothing on ${event}`, "Remove it"));
+  } else if (json.continue === false) {
+    // At a stop it outranks a block, which would have kept the agent working.
+    reply.blocked = !event.endsWith("Stop");
+  }
   reply.reason = asString(specific.permissionDecisionReason ?? permission.message ?? json.reason);
   reply.userMessage = asString(json.stopReason ?? json.systemMessage) || undefined;
   if (permission.behavior === "allow") reply.permission = "allow";
@@ -107,6 +114,9 @@ function findFlaw(event: string, stdout: string, json: unknown): Finding | undef
       `${event} takes no "hookSpecificOutput.${inner}"`,
       didYouMean(inner, keys ?? [], "Remove it"),
     );
+  }
+  if (event === "PreToolUse" && json.continue === false) {
+    return fail(`PreToolUse takes no "continue": false`, "Remove it: it voids even a denial");
   }
   const decision = specific.permissionDecision;
   if (
