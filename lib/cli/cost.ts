@@ -16,6 +16,11 @@ export const command: Command = {
     "every request, and what it adds when it is used. Offline, unless --count is given.",
   flags: {
     host: { value: "HOST[@VERSION]", help: "Default: the one the first plugin is made for" },
+    plugin: {
+      value: "NAME",
+      multiple: true,
+      help: "Pick from a marketplace's plugins; * is any text",
+    },
     budget: { value: "TOKENS", help: "Exit 1 if the plugins add more than this to every request" },
     count: { help: "Count tokens with the vendor's endpoint and your API key" },
     upstream: { value: "URL", help: "Where --count asks, instead of the vendor" },
@@ -30,7 +35,8 @@ export const command: Command = {
   async run(args: Arguments, signal: AbortSignal): Promise<number> {
     const dirs = unique([...args.positionals, ...args.rest]);
     const budget = readBudget(args.value("budget"));
-    const host = args.value("host") ?? defaultHost(dirs);
+    const plugins = args.values("plugin");
+    const host = args.value("host") ?? defaultHost(dirs, plugins);
     if (args.has("upstream") && !args.has("count")) {
       throw new LabError("--upstream has no use without --count", "Add --count, or drop it");
     }
@@ -40,6 +46,7 @@ export const command: Command = {
       costPlugins(dirs, {
         ...readConditions(args),
         host,
+        plugins,
         count: args.has("count") ? endpointFor(host, "--count", args.value("upstream")) : undefined,
         signal,
         onProgress: progress.update,
@@ -48,15 +55,19 @@ export const command: Command = {
     ).finally(() => progress[Symbol.dispose]());
 
     const over = budget !== undefined && report.total.tokens > budget;
+    // A total that leaves out a broken plugin proves nothing about the budget.
+    const unproven = budget !== undefined && report.skipped.some(({ broken }) => broken);
     if (args.has("json")) {
-      printJson(budget === undefined ? report : { ...report, budget, ok: !over });
+      printJson(budget === undefined ? report : { ...report, budget, ok: !over && !unproven });
     } else printCost(report);
     warnings.forEach(printWarning);
     if (over) {
       const excess = count(report.total.tokens - budget, "token");
       note(`Over the budget of ${formatNumber(budget)} by ${excess}`);
+    } else if (unproven) {
+      note("Cannot hold the total to the budget: a broken plugin is left out of it");
     }
-    return over ? 1 : 0;
+    return over || unproven ? 1 : 0;
   },
 };
 

@@ -5,10 +5,46 @@ import { OVERHEAD, type Size } from "../sizing/cost_table.ts";
 import { alignColumns, paint, print, printable } from "./terminal.ts";
 
 const BAR_WIDTH = 20;
+const MAX_SIDE_BY_SIDE = 4;
+const ALL = "All plugins";
+
+export function printCost(report: CostReport): void {
+  const { method, rows, plugins, total, skipped } = report;
+  const mark = method === "estimate" ? "~" : "";
+  if (plugins.length <= MAX_SIDE_BY_SIDE) printTable(report, mark);
+  else {
+    for (const plugin of plugins) {
+      const own = rows.filter((row) => row.plugin === plugin.name);
+      printTable({ ...report, rows: own, plugins: [plugin] }, mark);
+    }
+    const totals = plugins.toSorted((a, b) => b.total.chars - a.total.chars)
+      .map(({ name, total }) => ({
+        ...total,
+        component: name,
+        when: "always" as const,
+        plugin: ALL,
+      }));
+    printTable({ ...report, rows: totals, plugins: [{ name: ALL, total }] }, mark);
+  }
+  for (const [reason, same] of Map.groupBy(skipped, ({ reason }) => reason)) {
+    const names = excerpt(same.map(({ name }) => name).join(", "), 60);
+    print(
+      printable(`Not measured: ${names}${same.length > 1 ? ` (${same.length})` : ""}. ${reason}`),
+    );
+  }
+  if (plugins.length > 1) {
+    print(`Together: ${mark}${formatNumber(total.tokens)} tokens in every request.`);
+  }
+  print(paint(
+    "dim",
+    mark
+      ? "Characters are exact. Tokens (~) are estimated as characters / 3; --count counts them."
+      : "Characters are exact. Tokens were counted by the API.",
+  ));
+}
 
 /** One pair of columns for each plugin, so that parts of the same name stand side by side. */
-export function printCost({ host, hostVersion, method, rows, plugins, total }: CostReport): void {
-  const mark = method === "estimate" ? "~" : "";
+function printTable({ host, hostVersion, rows, plugins }: CostReport, mark: string): void {
   const width = Math.max(7, ...rows.map(({ chars }) => formatNumber(chars).length + 1));
   const columns = (chars: string, tokens: string): string =>
     `${chars.padStart(width)} ${tokens.padStart(width)}`;
@@ -45,13 +81,4 @@ export function printCost({ host, hostVersion, method, rows, plugins, total }: C
     ]).join("\n"),
   );
   print();
-  if (plugins.length > 1) {
-    print(`Together: ${mark}${formatNumber(total.tokens)} tokens in every request.`);
-  }
-  print(paint(
-    "dim",
-    mark
-      ? "Characters are exact. Tokens (~) are estimated as characters / 3; --count counts them."
-      : "Characters are exact. Tokens were counted by the API.",
-  ));
 }

@@ -1,5 +1,11 @@
 import { count, excerpt, seconds } from "../base/text.ts";
-import { type CheckResult, countResults, type Status, type TestReport } from "../harness/result.ts";
+import {
+  type CheckResult,
+  countResults,
+  MARKETPLACE_SUITE,
+  type Status,
+  type TestReport,
+} from "../harness/result.ts";
 import { type SuiteName, TIERS } from "../harness/tiers.ts";
 import type { Fact, Finding } from "../hosts/part.ts";
 import { hostNamed, isReplayed } from "../hosts/table.ts";
@@ -51,7 +57,8 @@ function hostTitle(id: string, version = ""): string {
 }
 
 /** The suites beyond the fast tier have many checks, so each gets one line, and its skips one each. */
-function isFolded({ suite }: CheckResult): boolean {
+function isFolded({ suite, status }: CheckResult): boolean {
+  if (suite === MARKETPLACE_SUITE) return status === "skipped";
   return suite === "online-model" || TIERS.all?.includes(suite as SuiteName) === true;
 }
 
@@ -60,6 +67,7 @@ function foldedRows(results: readonly CheckResult[]): string[][] {
     ([suite, all]) => {
       const { pass, fail, warn } = countResults(all);
       const { mark, style } = LOOKS[fail ? "fail" : warn ? "warn" : pass ? "pass" : "skipped"];
+      if (suite === MARKETPLACE_SUITE) return skippedEntries(all);
       const skips = all.filter(({ status }) => status === "skipped");
       return [
         [
@@ -75,6 +83,17 @@ function foldedRows(results: readonly CheckResult[]): string[][] {
         }),
       ];
     },
+  );
+}
+
+/** A marketplace may list hundreds of plugins that live elsewhere. */
+function skippedEntries(results: readonly CheckResult[]): string[][] {
+  return [...Map.groupBy(results, ({ findings }) => findings[0]?.cause)].map(([cause = "", same]) =>
+    [
+      `- ${same.length > 1 ? count(same.length, "entry", "entries") : excerpt(same[0]!.label, 44)}`,
+      cause,
+    ]
+      .map((text) => paint("dim", printable(text)))
   );
 }
 

@@ -20,13 +20,19 @@ export const command: Command = {
   ],
   description:
     "Runs each plugin in the real host, offline and with no key, and says of each part\n" +
-    "whether it loaded, ran, and reached the model. PLUGIN is a folder. Without one, lab\n" +
-    "takes the manifest, or else this folder. The plugin's code runs with your rights.",
+    "whether it loaded, ran, and reached the model. PLUGIN is a plugin's folder, or a\n" +
+    "marketplace's. Without one, lab takes the manifest, or else this folder. The plugin's\n" +
+    "code runs with your rights.",
   flags: {
     host: {
       value: "HOST[@VERSION]",
       multiple: true,
       help: "Default: those the plugin is made for",
+    },
+    plugin: {
+      value: "NAME",
+      multiple: true,
+      help: "Pick from a marketplace's plugins; * is any text",
     },
     ...MANIFEST_FLAGS,
     config: { value: "NAME", help: "The manifest's configuration to run" },
@@ -46,6 +52,7 @@ export const command: Command = {
   },
   examples: [
     ["lab test ./my-plugin", "Check every part"],
+    ["lab test ./marketplace --plugin notes", "Check one plugin of a marketplace"],
     ["lab test . --only hooks --watch", "Work on the hooks"],
     ["lab test . --scenario tests/guard.jsonc", "Add expectations of your own"],
     ["lab test . --env GITHUB_TOKEN --allow-network", "Give the plugin what it needs"],
@@ -99,6 +106,7 @@ function readOptions(args: Arguments): TestOptions {
   return {
     ...readConditions(args),
     hosts: args.values("host"),
+    plugins: args.values("plugin"),
     config: args.value("config"),
     tier: args.value("tier"),
     online: args.has("online") ? online : undefined,

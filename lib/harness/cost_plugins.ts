@@ -1,6 +1,6 @@
 import { LabError, messageOf } from "../base/lab_error.ts";
-import { excerpt, unique } from "../base/text.ts";
-import { hostsOfPlugin, parseHost } from "../hosts/table.ts";
+import { excerpt, unique, uniqueValues } from "../base/text.ts";
+import { ownHostsOf, parseHost } from "../hosts/table.ts";
 import { type Endpoint, urlAt } from "../model/relay.ts";
 import type { ModelRequest } from "../model/scripted_model.ts";
 import type { Conditions } from "../run/setup.ts";
@@ -11,13 +11,16 @@ import { dialectAt } from "../wire/dialects.ts";
 import { attributePlugin } from "./attribute_plugin.ts";
 import { checkPlugin } from "./check_plugin.ts";
 import { gather } from "./gather.ts";
-import { lineUpFolders, pairsOf, setupOf } from "./lineup.ts";
+import { type Lineup, lineUpFolders, pairsOf, setupOf } from "./lineup.ts";
+import { findPlugins } from "./marketplaces.ts";
 import type { Observations } from "./observations.ts";
 
 /** Options of {@linkcode costPlugins}. */
 export interface CostOptions extends Conditions {
   /** `HOST` or `HOST@VERSION`. By default, the host that the first plugin is made for. */
   host?: string;
+  /** Picks plugins by name, as from a marketplace. `*` stands for any text. */
+  plugins?: readonly string[];
   /** Counts tokens at this endpoint, which is sent the requests. By default they are estimated. */
   count?: Endpoint;
   onProgress?: (activity: string) => void;
@@ -34,6 +37,8 @@ export interface CostReport {
   total: Size;
   rows: (CostRow & { plugin: string })[];
   plugins: { name: string; total: Size }[];
+  /** The entries of marketplaces that were not measured. The total leaves them out. */
+  skipped: { name: string; reason: string; broken: boolean }[];
 }
 
 /**
@@ -46,13 +51,15 @@ export async function costPlugins(
   dirs: readonly string[],
   options: CostOptions = {},
 ): Promise<CostReport> {
-  const name = options.host ?? defaultHost(dirs);
+  const name = options.host ?? defaultHost(dirs, options.plugins);
   // This refuses a host that is only replayed, which sends no request to measure.
   parseHost(name);
-  const lineup = await lineUpFolders(dirs, { ...options, hosts: [name] });
+  await using lineup = await lineUpFolders(dirs, { ...options, hosts: [name] });
   const rows: CostReport["rows"] = [];
   const plugins: CostReport["plugins"] = [];
+  const skipped = unlisted(lineup);
   for (const pair of pairsOf(lineup)) {
+    const { name } = pair.plugins[0]!.spec;
     const setup = setupOf(lineup, pair);
     const plugin = setup.plugins[0]!;
     const onProgress = (activity: string): void =>
@@ -62,7 +69,13 @@ export async function costPlugins(
     onProgress("running the host without it");
     const attribution = await attributePlugin(observed);
     const unmeasured = unmeasuredParts(observed);
-    if (!attribution) throw unmeasurable(observed);
+    if (!attribution) {
+      const error = unmeasurable(observed, name);
+      if (!lineup.listed.includes(name)) throw error;
+      // One broken plugin must not hide what the rest of a marketplace costs.
+      skipped.push({ name, reason: error.message, broken: true });
+      continue;
+    }
     if (unmeasured.length > 0) {
       options.onWarning?.(
         `${plugin.name} may cost more than is shown, since ${
@@ -74,9 +87,17 @@ export async function costPlugins(
     if (options.count) onProgress("counting tokens");
     const count = options.count && counterFor(options.count, attribution.source, options.signal);
     const table = await costTable(attribution, count);
-    const { name } = pair.plugins[0]!.spec;
     plugins.push({ name, total: table.total });
     rows.push(...table.rows.map((row) => ({ ...row, plugin: name })));
+  }
+  if (plugins.length === 0) {
+    const [first] = skipped;
+    throw new LabError(
+      `Cannot measure any plugin of the marketplace${
+        first ? `. ${first.name}: ${first.reason}` : ""
+      }`,
+      "lab test says what each entry needs",
+    );
   }
   const sum = (key: keyof Size): number => plugins.reduce((all, { total }) => all + total[key], 0);
   const { host, version } = lineup.programs[0]!;
@@ -88,22 +109,34 @@ export async function costPlugins(
     total: { chars: sum("chars"), tokens: sum("tokens") },
     rows,
     plugins,
+    skipped,
   };
 }
 
-export function defaultHost([dir]: readonly string[]): string {
-  if (dir === undefined) {
-    throw new LabError("Cannot measure: no plugin is named", "Give its folder");
-  }
-  return hostsOfPlugin(dir)[0]!.id;
+/** The entries of marketplaces that lead to no plugin. */
+function unlisted({ marketplaces, plugins }: Lineup): CostReport["skipped"] {
+  const entries = marketplaces.flatMap(({ listings }) => listings)
+    .filter(({ name, dir }) => !dir && !plugins.some(({ spec }) => spec.name === name));
+  return uniqueValues(
+    entries.flatMap(({ name, findings: [finding] }) =>
+      finding ? [{ name, reason: finding.cause, broken: finding.status === "fail" }] : []
+    ),
+  );
 }
 
-function unmeasurable(observed: Observations): LabError {
+export function defaultHost(dirs: readonly string[], patterns?: readonly string[]): string {
+  if (dirs.length === 0) {
+    throw new LabError("Cannot measure: no plugin is named", "Give its folder");
+  }
+  const { picked, marketplaces } = findPlugins(dirs, patterns);
+  return (picked[0]?.hosts[0] ?? marketplaces[0]!.host).id;
+}
+
+function unmeasurable(observed: Observations, name: string): LabError {
   const { plugin, host } = observed;
-  const message =
-    `Cannot measure "${plugin.name}": it did not load, or kept the model from being called`;
-  const own = hostsOfPlugin(plugin.dir);
-  if (!own.includes(host)) {
+  const message = `Cannot measure "${name}": it did not load, or kept the model from being called`;
+  const own = ownHostsOf(plugin.dir);
+  if (own.length > 0 && !own.includes(host)) {
     return new LabError(
       `${message}: it is made for ${own[0]!.title}, not ${host.title}`,
       "Leave it out, or measure it alone, without --host",
@@ -118,7 +151,7 @@ function unmeasurable(observed: Observations): LabError {
 /** A broken part is cheap, and that must not pass for good news. */
 function unmeasuredParts(observed: Observations): string[] {
   const checks = checkPlugin(observed, observed.plugin.parts).filter(({ facts, findings }) =>
-    facts && facts.ran.status !== "pass" && findings.length > 0
+    facts && facts.ran.status !== "pass" && facts.reached.status !== "pass" && findings.length > 0
   );
   return unique(checks.map(({ label }) => label));
 }

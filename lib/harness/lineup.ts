@@ -1,11 +1,12 @@
 // What a run is about: the plugins, built and ready, their configurations, and the hosts for them.
-import { resolve } from "../deps/path.ts";
+import { join, resolve } from "../deps/path.ts";
+import { removeTree } from "../base/files.ts";
 import { LabError } from "../base/lab_error.ts";
 import { secretValues } from "../base/secrets.ts";
-import { unique } from "../base/text.ts";
+import { slug, unique } from "../base/text.ts";
 import type { HostProgram, ReplayedHost } from "../hosts/host.ts";
 import { locateHost } from "../hosts/locate.ts";
-import { hostNamed, hostsOfPlugin, isReplayed } from "../hosts/table.ts";
+import { hostNamed, isReplayed } from "../hosts/table.ts";
 import { configNamed, configurationOf, hostChoice } from "../manifest/configs.ts";
 import type {
   BuiltPlugin,
@@ -21,19 +22,31 @@ import {
   type Provision,
   type Setup,
 } from "../run/setup.ts";
+import { makeRoot } from "../sandbox/sandbox.ts";
+import { type Candidate, findPlugins, type Marketplace } from "./marketplaces.ts";
 
 export interface LineupOptions extends Conditions {
   /** Each `HOST` or `HOST@VERSION`. By default, the hosts that each plugin is made for. */
   hosts?: readonly string[];
+  /** Picks plugins by name, as from a marketplace. `*` stands for any text. */
+  plugins?: readonly string[];
   /** Turns failures with these ids or suites into warnings. */
   waive?: readonly string[];
   onProgress?: (activity: string) => void;
 }
 
-export interface Lineup {
+/** Disposing of it removes the copies of plugins that a marketplace defines. */
+export interface Lineup extends AsyncDisposable {
   /** Absent if folders were named instead. Their plugins then declare nothing. */
   manifest?: Manifest;
   plugins: BuiltPlugin[];
+  /** Plugins that were not picked, and that are loaded only with those that depend on them. */
+  spares: BuiltPlugin[];
+  /** The folders, if they were named. */
+  folders: string[];
+  marketplaces: Marketplace[];
+  /** The names of the plugins that marketplaces list. */
+  listed: string[];
   /** The configurations to run. */
   configs: ManifestConfig[];
   programs: HostProgram[];
@@ -62,24 +75,60 @@ export async function lineUpFolders(
   dirs: readonly string[],
   options: LineupOptions,
 ): Promise<Lineup> {
-  const asked = askedHosts(options).map((name) => hostNamed(name).id);
-  const plugins: BuiltPlugin[] = [];
-  for (const dir of unique(dirs)) {
-    const own = hostsOfPlugin(dir);
-    const hosts = asked.length > 0 ? asked : own.map(({ id }) => id);
-    const { name } = own[0]!.inventory(dir, { env: {}, options: {} });
+  const found = findPlugins(dirs, options.plugins, askedHosts(options).map(hostNamed));
+  await using copies = new AsyncDisposableStack();
+  const paths = new Map<string, string>();
+
+  async function build({ name, path, hosts, compose }: Candidate): Promise<BuiltPlugin> {
+    let dir = resolve(path);
+    if (compose) {
+      await compose(dir = join(copies.adopt(makeRoot([]), removeTree), slug(name) || "p"));
+    }
     // Two versions of one plugin are a usual thing to compare.
-    const taken = plugins.some(({ spec }) => spec.name === name);
-    plugins.push({
-      spec: plainSpec(taken ? dir : name, dir),
-      dir: resolve(dir),
-      hosts,
+    const title = (paths.get(name) ?? path) === path ? name : path;
+    paths.set(title, path);
+    return {
+      spec: plainSpec(title, path),
+      dir,
+      hosts: hosts.map(({ id }) => id),
       origin: "source",
-    });
+    };
+  }
+
+  const plugins: BuiltPlugin[] = [];
+  for (const candidate of found.picked) plugins.push(await build(candidate));
+  const loaded = [...plugins];
+  // The loop also visits the plugins that it adds.
+  for (const plugin of found.others.length > 0 ? loaded : []) {
+    const needed = plugin.hosts.flatMap((id) =>
+      hostNamed(id).inventory(plugin.dir, { env: {}, options: {} }).dependencies
+    );
+    for (
+      const other of found.others.filter(({ name }) => needed.includes(name) && !paths.has(name))
+    ) {
+      loaded.push(await build(other));
+    }
   }
   const names = plugins.map(({ spec }) => spec.name);
-  const configs = [plainConfig("default", names)];
-  return await complete({ plugins, configs }, plugins.flatMap(({ hosts }) => hosts), options);
+  const { marketplaces } = found;
+  const hosts = [
+    ...plugins.flatMap(({ hosts }) => hosts),
+    ...askedHosts(options).map((name) => hostNamed(name).id),
+  ];
+  const lineup = await complete(
+    { plugins, configs: [plainConfig("default", unique(names))] },
+    hosts.length > 0 ? hosts : marketplaces.map(({ host }) => host.id),
+    options,
+  );
+  const kept = copies.move();
+  return {
+    ...lineup,
+    spares: loaded.slice(plugins.length),
+    folders: unique(dirs),
+    marketplaces,
+    listed: names.filter((_, index) => found.picked[index]?.listed),
+    [Symbol.asyncDispose]: () => kept.disposeAsync(),
+  };
 }
 
 /** Builds the plugins of the configurations to run: the named one, all, or the default. */
@@ -146,7 +195,18 @@ async function complete(
     const name = askedHosts(options).find((name) => hostNamed(name).id === id) ?? id;
     programs.push(await locateHost(hostChoice(partial.manifest, name), options.signal));
   }
-  const lineup = { ...partial, programs, replayed, conditions: options, reportsDir: "" };
+  const lineup: Lineup = {
+    ...partial,
+    spares: [],
+    folders: [],
+    marketplaces: [],
+    listed: [],
+    programs,
+    replayed,
+    conditions: options,
+    reportsDir: "",
+    [Symbol.asyncDispose]: () => Promise.resolve(),
+  };
   checkOptionsDeclared(options.options ?? {}, [
     ...pairsOf(lineup).map((pair) => setupOf(lineup, pair)),
     ...replaysOf(lineup).map(({ provision }) => provision),
@@ -245,7 +305,9 @@ export function setupOf(
   const setup = make(group.plugins, dirs);
   const needed = new Set(setup.plugins.flatMap(({ dependencies }) => dependencies));
   if (needed.size === 0) return setup;
-  const peers = lineup.plugins.filter((plugin) => !group.plugins.includes(plugin))
+  const peers = [...lineup.plugins, ...lineup.spares].filter((plugin) =>
+    !group.plugins.includes(plugin)
+  )
     .map((plugin) => ({ plugin, ...program.host.inventory(plugin.dir, setup) }));
   // A set visits what is added to it while it is being iterated.
   for (const name of needed) {

@@ -25,9 +25,8 @@ export function reproduceCommand(
   const pinnable = manifest || plugins.every(({ hosts }) => hosts.length === names.length);
   const endpoints = programs.flatMap(({ host }) => online?.(host.id) ?? []);
   const words = [
-    ...manifest
-      ? each("manifest", [options.manifest])
-      : plugins.map(({ spec: { source } }) => "path" in source ? source.path : ""),
+    ...manifest ? each("manifest", [options.manifest]) : lineup.folders,
+    ...each("plugin", options.plugins),
     ...each("config", [config]),
     ...each("tier", [tier]),
     ...each("host", pinnable ? names : []),

@@ -2,6 +2,9 @@ import type { Facts, Finding, Verdict } from "../hosts/part.ts";
 
 export type Status = "pass" | "fail" | "warn" | "skipped";
 
+/** The suite of a marketplace's own file and entries. */
+export const MARKETPLACE_SUITE = "marketplace";
+
 /** The outcome of one check. */
 export interface CheckResult {
   suite: string;

@@ -22,6 +22,7 @@ import {
   replaysOf,
   setupOf,
 } from "./lineup.ts";
+import { marketplaceJob } from "./marketplace_job.ts";
 import { partsJob } from "./parts_job.ts";
 import { replayJob, skippedSuitesJob } from "./replay_job.ts";
 import { writeReports } from "./reports/write_reports.ts";
@@ -72,7 +73,7 @@ export async function testPlugins(
   const { tier = "fast", out, shard, onWarning } = options;
   const suites = suitesOfTier(tier, options.online !== undefined);
   const scenarios = await readScenarios(options.scenarios ?? []);
-  const lineup = await lineUp(dirs, options);
+  await using lineup = await lineUp(dirs, options);
   // The folder comes first: a template may name it, and a bad --out should stop the run at once.
   const folder = lineup.reportsDir = await makeRunFolder(out && resolve(out));
   let jobs: Job[];
@@ -145,6 +146,9 @@ async function lineUp(dirs: readonly string[], options: TestOptions): Promise<Li
   if (manifest !== undefined && dirs.length > 0) {
     throw new LabError("Cannot test both a manifest and plugin folders", "Give one or the other");
   }
+  if (manifest !== undefined && options.plugins?.length) {
+    throw new LabError("Cannot use --plugin with a manifest", "Pick its plugins with --config");
+  }
   if (manifest !== undefined) {
     return await lineUpManifest(manifest, { config, everyConfig: tier === "all" }, options);
   }
@@ -155,7 +159,10 @@ async function lineUp(dirs: readonly string[], options: TestOptions): Promise<Li
     );
   }
   const lineup = await lineUpFolders(dirs, options);
-  for (const plugin of lineup.plugins) Object.assign(plugin, await provenanceOf(plugin.dir));
+  for (const plugin of lineup.plugins) {
+    const { source } = plugin.spec;
+    if ("path" in source) Object.assign(plugin, await provenanceOf(resolve(source.path)));
+  }
   return lineup;
 }
 
@@ -189,7 +196,7 @@ async function planJobs(
     ),
   ]);
   const further = suites.filter((suite) => suite !== "parts");
-  if (lineup.plugins.length === 0 && tier === "fast") {
+  if (lineup.manifest && lineup.plugins.length === 0 && tier === "fast") {
     onWarning?.(
       `The configuration has no plugin, so only the host is checked. Pass --config or --tier all`,
     );
@@ -203,10 +210,17 @@ async function planJobs(
   const skipped = live.length > 0
     ? lineup.replayed.map((host) => skippedSuitesJob(host, live))
     : [];
-  const jobs = [...parts, ...others, ...skipped];
+  const marketplaces = lineup.marketplaces.filter(({ listings }) =>
+    listings.length > 0 || !lineup.conditions.plugins?.length
+  )
+    .map((marketplace) => marketplaceJob(lineup, marketplace));
+  const jobs = [...parts, ...others, ...skipped, ...marketplaces];
   const idle = only.find((pattern) => !jobs.some((job) => job.claims(pattern)));
   if (idle !== undefined) {
-    throw selectsNothing(idle, [...parts.flatMap(({ names }) => names), ...further]);
+    throw selectsNothing(idle, [
+      ...[...parts, ...marketplaces].flatMap(({ names }) => names),
+      ...further,
+    ]);
   }
   return jobs.filter((job) => only.length === 0 || only.some(job.claims));
 }

@@ -65,7 +65,7 @@ export function hostsOfPlugin(dir: string): PluginHost[] {
       "Give the path of the plugin's folder, unpacked",
     );
   }
-  const own = ALL_HOSTS.filter((host) => owns(host, dir));
+  const own = ownHostsOf(dir);
   if (own.length > 0) return own;
   const willing = HOSTS.find((host) => host.pluginSigns.some((sign) => statOf(join(dir, sign))));
   if (willing) return [willing];
@@ -76,13 +76,14 @@ export function hostsOfPlugin(dir: string): PluginHost[] {
   ]);
   const below = [dir, join(dir, "plugins")]
     .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
-    .find((folder) => ALL_HOSTS.some((host) => owns(host, folder)));
+    .find((folder) => ownHostsOf(folder).length > 0);
   throw new LabError(
     `Cannot use "${dir}" as a plugin: looked for ${signs.join(", ")} and found none`,
     below ? `Give the plugin's own folder, such as "${below}"` : "Give the plugin's own folder",
   );
 }
 
-function owns(host: PluginHost, dir: string): boolean {
-  return host.owns?.(dir) ?? isFile(join(dir, host.manifest));
+/** The hosts whose own manifest a folder has. */
+export function ownHostsOf(dir: string): PluginHost[] {
+  return ALL_HOSTS.filter((host) => host.owns?.(dir) ?? isFile(join(dir, host.manifest)));
 }

@@ -148,7 +148,8 @@ defaultBranch = main
 auto = false
 `;
 
-function makeRoot(avoid: readonly string[]): string {
+/** A new temp folder that has none of the names in `avoid` above it. */
+export function makeRoot(avoid: readonly string[]): string {
   const reasons: string[] = [];
   for (const place of tempFolders().filter(isDirectory)) {
     try {

@@ -12,6 +12,7 @@ import { planHook } from "./hook_plan.ts";
 import { launchHook, subjectOf, typicalPayload } from "./hook_replay.ts";
 import { explainLoss, readReply } from "./hook_reply.ts";
 import { inventory } from "./inventory.ts";
+import { marketplace } from "./marketplace.ts";
 import { fits } from "./matcher.ts";
 import { mute } from "./mute.ts";
 import { judgeOther } from "./other_parts.ts";
@@ -29,6 +30,7 @@ export const claude: Host = {
   npmPackage: "@anthropic-ai/claude-code",
   executableIn,
   manifest: MANIFEST,
+  marketplace,
   pluginSigns: ["skills", "commands", "agents", "hooks/hooks.json", ".mcp.json", "SKILL.md"],
   readsFromParents: ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude", ".mcp.json", ".git"],
   reservedVariables:

@@ -1,13 +1,14 @@
 // Claude Code's own `plugin validate` and `plugin test`.
-import { join, relative, sep } from "../../deps/path.ts";
+import { join, relative, resolve, sep } from "../../deps/path.ts";
 import { filesBelow, isFile, textOf } from "../../base/files.ts";
 import { asObject, asObjects, asString, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { seconds, tail } from "../../base/text.ts";
 import type { Finished } from "../../sandbox/sandbox.ts";
 import type { SelfCheck, Stage, StagedPlugin } from "../host.ts";
+import type { Listing } from "../marketplace.ts";
 import { fail, type Finding, skip, warn } from "../part.ts";
 import { offlineEnvironment } from "./drive.ts";
-import { MANIFEST } from "./plugin_files.ts";
+import { MANIFEST, MARKETPLACE } from "./plugin_files.ts";
 
 export async function selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]> {
   const checks = await validate(stage, plugin);
@@ -33,22 +34,8 @@ async function validate(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck[
     return [{ ...whole, findings: [warn(cause, `Add ${MANIFEST} with a "name"`)] }];
   }
   // Given the folder, the validator would check a marketplace file in it instead.
-  const { stdout, stderr, code, timedOut } = await claudePlugin(
-    stage,
-    "validate",
-    "--json",
-    join(dir, MANIFEST),
-  );
-  const report = asObject(tryParseJson(stdout));
-  if (!("success" in report)) {
-    const cause = `The validator gave no report (exit code ${code})`;
-    return [{
-      ...whole,
-      findings: [
-        skip(cause, timedOut ? "Raise --timeout" : "Use a newer Claude Code", tail(stderr)),
-      ],
-    }];
-  }
+  const { report, stderr, silence } = await runValidator(stage, join(dir, MANIFEST));
+  if (silence) return [{ ...whole, findings: [silence] }];
   const checks = [asObject(report.manifest), ...asObjects(report.contents)].map((entry) => {
     const file = relative(dir, asString(entry.file) || dir).split(sep).join("/");
     return {
@@ -65,10 +52,45 @@ async function validate(stage: Stage, { dir }: StagedPlugin): Promise<SelfCheck[
   return [{ ...whole, findings: report.success ? [] : [refused] }];
 }
 
+/** The validator only reads, so it is given the user's own file and not a copy of every plugin. */
+export async function validateMarketplace(
+  stage: Stage,
+  root: string,
+  listings: readonly Listing[],
+): Promise<Finding[]> {
+  const { report, silence } = await runValidator(stage, resolve(root, MARKETPLACE));
+  if (silence) return [silence];
+  const { errors, warnings } = asObject(report.manifest);
+  const read = (make: typeof fail, issues: unknown): Finding[] =>
+    asObjects(issues).flatMap((issue) => {
+      const [, index, rest = ""] = /^plugins[[.](\d+)\]?(.*)/s.exec(asString(issue.path)) ?? [];
+      if (index === undefined) return toFinding(make, MARKETPLACE, issue);
+      const listing = listings.find((listing) => listing.index === Number(index));
+      // A plugin's manifest is validated with the plugin.
+      if (!listing || rest.includes("plugin.json →")) return [];
+      return toFinding(make, MARKETPLACE, { ...issue, path: `entry ${listing.name}${rest}` });
+    });
+  return [...read(fail, errors), ...read(warn, warnings)];
+}
+
+async function runValidator(
+  stage: Stage,
+  file: string,
+): Promise<{ report: JsonObject; stderr: string; silence?: Finding }> {
+  const { stdout, stderr, code, timedOut } = await claudePlugin(stage, "validate", "--json", file);
+  const report = asObject(tryParseJson(stdout));
+  if ("success" in report) return { report, stderr };
+  const fix = timedOut ? "Raise --timeout" : "Use a newer Claude Code";
+  const silence = skip(`The validator gave no report (exit code ${code})`, fix, tail(stderr));
+  return { report, stderr, silence };
+}
+
 /** The validator's messages give the cause first and then, mostly, the advice. */
 function toFinding(make: typeof fail, file: string, { path, message }: JsonObject): Finding {
   const text = asString(message);
-  const advice = /(?<=\.) (?=(Consider|Add|Adding|Wrap|Use|Remove|Rename|Set|Did you) )/.exec(text);
+  const advice = /(?<=\.) (?=(Consider|Add|Adding|Wrap|Use|Remove|Rename|Set|To|Did you) )/.exec(
+    text,
+  );
   const cause = advice ? text.slice(0, advice.index - 1) : text;
   return make(
     !path || cause.includes(asString(path)) ? cause : `${asString(path)}: ${cause}`,

@@ -23,6 +23,7 @@ export const codex: Host = {
   npmPackage: "@openai/codex",
   executableIn,
   manifest: MANIFEST,
+  marketplace: { file: ".agents/plugins/marketplace.json" },
   pluginSigns: ["skills", "hooks/hooks.json", ".mcp.json"],
   readsFromParents: ["AGENTS.md", "AGENTS.override.md", ".agents", ".codex", ".git"],
   reservedVariables: /^(LAB_CODEX_.*|CODEX_(.*HOME|API_KEY|ACCESS_TOKEN|.*URL.*))$/,

@@ -16,6 +16,7 @@ export const cursor: ReplayedHost = {
   title: "Cursor",
   whyNotLive: WHY_NOT_LIVE,
   manifest: MANIFEST,
+  marketplace: { file: ".cursor-plugin/marketplace.json" },
   pluginSigns: ["rules", "skills", "commands", "agents", "hooks/hooks.json", "mcp.json"],
   readsFromParents: [".git"],
   reservedVariables: OWN_VARIABLES,
