@@ -115,7 +115,8 @@ Deno.test("a login failure gives incomplete, spares B and shows no key", async (
   assert.match(stdout, /B not run[^]*Verdict: incomplete. A was cut off by a login failure/);
   assert.match(stdout, /No such key: \[redacted\][^]*Fix: Log in/);
   const saved = readTree(dirname(savedIn(stderr)));
-  assert.ok(![stdout, stderr, saved["comparison.json"], saved["A/host.log"]].join().includes(KEY));
+  assert.match(saved["A/report.html"], /No such key: \[redacted\]/);
+  assert.ok(![stdout, stderr, ...Object.values(saved)].join().includes(KEY));
 });
 
 Deno.test("API errors, a broken case and a failed judge give incomplete; a turn limit does not", async () => {

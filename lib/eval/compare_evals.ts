@@ -1,7 +1,14 @@
-import { jStat } from "../deps/jstat.ts";
 import { basename, dirname, join, resolve } from "../deps/path.ts";
 import { cacheFolder } from "../base/cache_folder.ts";
-import { isFile, isInside, removeTree, statOf, writeWhole } from "../base/files.ts";
+import {
+  isFile,
+  isInside,
+  namesIn,
+  removeTree,
+  statOf,
+  textOf,
+  writeWhole,
+} from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { makeOutputFolder } from "../base/output_folder.ts";
 import { redactor, secretValues } from "../base/secrets.ts";
@@ -21,6 +28,7 @@ import { type Evaluated, pairCases } from "./pair_cases.ts";
 import { round } from "./paired_interval.ts";
 import { readResult } from "./read_result.ts";
 import { runEval } from "./run_eval.ts";
+import { meanOf } from "./student_interval.ts";
 
 const SIDES = ["A", "B"] as const;
 
@@ -88,6 +96,7 @@ export async function compareEvals(plan: Plan, run: CompareOptions): Promise<Com
         "Check the options and cases against: claude plugin eval --help",
       );
     }
+    await hideSecrets([...namesIn(own).map((name) => join(own, name)), reportOf(plan, side)], env);
     // The log is a convenience, and must not lose a result that was paid for.
     await writeWhole(join(own, "host.log"), output.stderr + output.stdout).catch(() => {});
     const outcome = sides[side].outcome = readResult(output, options.threshold, redact);
@@ -102,13 +111,11 @@ export async function compareEvals(plan: Plan, run: CompareOptions): Promise<Com
     const { folder, outcome } = sides[side];
     const scores = cases.filter(({ leftOut }) => !leftOut)
       .flatMap(({ a, b }) => (side === "A" ? a : b)?.score ?? []);
-    const report = options.report
-      ? resolve(reportPath(options.report, side))
-      : join(out, side, "report.html");
+    const report = reportOf(plan, side);
     return {
       dir: folder.dir,
       ran: outcome !== undefined,
-      score: scores.length > 0 ? round(jStat.mean(scores)) : null,
+      score: scores.length > 0 ? round(meanOf(scores)) : null,
       costUsd: outcome ? outcome.costUsd : 0,
       report: outcome && isFile(report) ? report : null,
     };
@@ -151,6 +158,23 @@ export async function saveComparison({ out }: Plan, comparison: Comparison): Pro
     });
   }
   return file;
+}
+
+function reportOf({ options, out }: Plan, side: Side): string {
+  return options.report
+    ? resolve(reportPath(options.report, side))
+    : join(out, side, "report.html");
+}
+
+/** The host copies an API's error into its result and its report, with any key that it repeats. */
+async function hideSecrets(files: readonly string[], env: Record<string, string>): Promise<void> {
+  // Short values under such names are settings, and hiding a number would break the JSON.
+  const redact = redactor(secretValues(env).filter((value) => value.length > 12));
+  for (const file of files) {
+    const text = textOf(file) ?? "";
+    // As with the log, a failure must not lose the result.
+    if (redact(text) !== text) await writeWhole(file, redact(text)).catch(() => {});
+  }
 }
 
 /** Mocks follow a plugin's own tools, so they may rightly differ; but they shape every case. */

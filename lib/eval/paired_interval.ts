@@ -1,4 +1,4 @@
-import { jStat } from "../deps/jstat.ts";
+import { meanOf, studentInterval } from "./student_interval.ts";
 
 const ALPHA = 0.05;
 /** Up to this many cases every subset is tried; beyond, as many as this size has are drawn. */
@@ -24,12 +24,12 @@ export interface PairedTest {
  */
 export function pairedTest(differences: readonly number[]): PairedTest {
   // Sorted, so that neither the order of the cases nor that of the folders changes what is drawn.
-  const lead = Math.sign(round(jStat.mean(differences))) || 1;
+  const lead = Math.sign(round(meanOf(differences))) || 1;
   const values = differences.toSorted((a, b) => (a - b) * lead);
-  const mean = jStat.mean(values);
+  const mean = meanOf(values);
   const ends = values.length < MIN_CASES
     ? [-1, 1]
-    : [...jStat.tci(mean, ALPHA, values), ...signFlipInterval(values)];
+    : [...studentInterval(values, ALPHA), ...signFlipInterval(values)];
   return {
     cases: values.length,
     mean: round(mean),
@@ -66,7 +66,7 @@ function signFlipInterval(values: readonly number[]): number[] {
   };
   for (let mask = 1; mask < subsets; mask++) {
     const subset = values.filter((_, index) => drawn ? coin() : mask & (1 << index));
-    if (subset.length > 0) means.push(jStat.mean(subset));
+    if (subset.length > 0) means.push(meanOf(subset));
   }
   const sorted = Float64Array.from(means).sort();
   const rank = Math.floor((sorted.length + 1) * ALPHA / 2);
