@@ -167,6 +167,15 @@ Deno.test("lab schema, on the real host", async (t) => {
   });
 });
 
+Deno.test("a scan counts the host's custom checks in a warning", async () => {
+  using place = scratch();
+  const args = ["schema", "--out", "o", "--bundle", hostPath("2.1.150"), "--json"];
+  const { stdout, stderr } = await place.lab(args);
+  const { untranslated, unchecked } = JSON.parse(stdout);
+  assert.deepEqual([untranslated, unchecked.includes("allowedMcpServers[]")], [[], true]);
+  assert.match(stderr, new RegExp(`^warning: ${unchecked.length} custom checks .*\n$`));
+});
+
 Deno.test("findBundle follows shims and wrappers to the program", () => {
   const scope = "node_modules/@anthropic-ai";
   const manifest = (version, name = "") => ({ name: `@anthropic-ai/claude-code${name}`, version });

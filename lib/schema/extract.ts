@@ -11,6 +11,8 @@ export interface Extracted {
   schema: JsonObject;
   /** The paths that a scan left open. */
   untranslated: string[];
+  /** The paths where a scan met a check in the host's own code, which no schema can hold. */
+  unchecked: string[];
   version?: string;
 }
 
@@ -40,5 +42,5 @@ export async function extract(
   }
   const { hearHost } = await import("./ask.ts");
   const { schema, version = bundle.version } = await hearHost(bundle.path, signal);
-  return { method: "ask", schema, untranslated: [], version };
+  return { method: "ask", schema, untranslated: [], unchecked: [], version };
 }

@@ -51,20 +51,16 @@ export const command: Command = {
       printWarning(`The schemas are labelled ${version}, but the bundle is ${found.version}`);
     }
     if (!version) printWarning("The bundle does not tell its version. Give it with --version");
-    const { untranslated } = found;
-    if (untranslated.length > 0) {
-      const more = untranslated.length > MAX_PATHS_SHOWN ? ", … (--json lists all)" : "";
-      printWarning(
-        `${count(untranslated.length, "place")} could not be translated in full, and may accept ` +
-          `too much: ${untranslated.slice(0, MAX_PATHS_SHOWN).join(", ")}${more}`,
-      );
-    }
+    const { untranslated, unchecked } = found;
+    warnOf(untranslated, "place", "could not be translated in full, and may accept too much");
+    warnOf(unchecked, "custom check", "of the host could not be translated; the types are kept");
     const keys = Object.keys(asObject(schemas.user.properties)).length;
     const managedOnly = propertiesOf(schemas.user).filter(([, node]) => node[MANAGED_ONLY])
       .map(([key]) => key);
     if (args.has("json")) {
       const source = { method: found.method, bundle: bundle.path, hostVersion: version ?? null };
-      printJson({ version: 1, ok: true, ...source, files, keys, managedOnly, untranslated });
+      const gaps = { untranslated, unchecked };
+      printJson({ version: 1, ok: true, ...source, files, keys, managedOnly, ...gaps });
       return 0;
     }
     print(printable([
@@ -76,6 +72,13 @@ export const command: Command = {
     return 0;
   },
 };
+
+function warnOf(paths: readonly string[], noun: string, what: string): void {
+  if (paths.length === 0) return;
+  const more = paths.length > MAX_PATHS_SHOWN ? ", … (--json lists all)" : "";
+  const shown = paths.slice(0, MAX_PATHS_SHOWN).join(", ");
+  printWarning(`${count(paths.length, noun)} ${what}: ${shown}${more}`);
+}
 
 function readFlags(args: Arguments): { out: string; label?: string; method?: Method } {
   const [word] = [...args.positionals, ...args.rest];
