@@ -1,4 +1,5 @@
 import { z } from "../../deps/zod.ts";
+import { DEFAULT_LIMIT, MAX_LIMIT } from "../dump.ts";
 
 /** Each tool's arguments. */
 export const INPUTS = {
@@ -6,7 +7,9 @@ export const INPUTS = {
     conversation: z.string().min(1).optional()
       .describe("Only records with this conversation, session or subagent id"),
     full: z.boolean().default(false).describe("Whole records instead of summaries"),
-    limit: z.int().min(1).max(5000).default(50).describe("How many of the newest to return"),
+    limit: z.int().min(1).max(MAX_LIMIT).default(DEFAULT_LIMIT).describe(
+      "How many of the newest to return",
+    ),
   }),
   reset: z.strictObject({}),
   slow: z.strictObject({
