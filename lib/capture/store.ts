@@ -1,5 +1,5 @@
 import { join, resolve } from "../deps/path.ts";
-import { namesIn } from "../base/files.ts";
+import { move, namesIn } from "../base/files.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { tempFolder } from "../base/system.ts";
 
@@ -57,7 +57,7 @@ async function publish(draft: string, file: string): Promise<boolean> {
   } catch {
     if (await Deno.lstat(file).catch(() => undefined)) return false;
     // Some file systems have no hard links.
-    await Deno.rename(draft, file);
+    await move(draft, file);
     return true;
   }
 }
