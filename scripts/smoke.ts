@@ -40,6 +40,9 @@ const FILES = {
   "plugin/skills/wave/SKILL.md": "---\ndescription: Waves\n---\nWave at the user.\n",
   "node_modules/two/package.json": JSON.stringify({ name: "two", main: "index.js" }),
   "node_modules/two/index.js": "exports.two = 2;",
+  "probe.json": JSON.stringify({
+    turns: [{ prompt: "Probe", steps: [{ tool: "host-test-raw/probe", input: {} }] }],
+  }),
   "double.ts": "export const double = (n: number): number => 2 * n;",
   "suite.mjs": `
     import { assertEquals, Suite } from "./harness/lib/suite.mjs";
@@ -171,9 +174,8 @@ function freePort(): number {
 /** The host calls lab back, for each hook and as an MCP server. */
 async function probe(lab: Lab): Promise<void> {
   await lab(["probe", "install", HOST, "--no-auth"]);
-  const { counts } = JSON.parse(
-    await lab(["probe", "capture", HOST, "--scripted-model", "--json"]),
-  );
+  const flags = ["--scripted-model", "--scenario", "probe.json", "--json"];
+  const { counts } = JSON.parse(await lab(["probe", "capture", HOST, ...flags]));
   assert.ok(counts.hook > 0 && counts.mcp > 0, `Too few records: ${JSON.stringify(counts)}`);
 }
 

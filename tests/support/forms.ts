@@ -53,7 +53,9 @@ export function standInBinary(bundle, dir) {
   const program = join(dir, "lab");
   const flags = "-A --no-config --no-remote --no-npm --unstable-worker-options";
   writeFiles(dir, {
-    "lab": `#!/bin/sh\nexec '${Deno.execPath()}' run ${flags} '${dir}/main.js' "$@"\n`,
+    // Only the deno program offers itself as `node` where that is missing.
+    "lab":
+      `#!/bin/sh\nDENO_DISABLE_NODE_SHIM=1 exec '${Deno.execPath()}' run ${flags} '${dir}/main.js' "$@"\n`,
     "main.js": Deno.readTextFileSync(bundle).replace(
       /^#!.*/,
       `Deno.build = { ...Deno.build, standalone: true }; Deno.execPath = () => "${program}";`,
