@@ -10,6 +10,16 @@ export function tail(text: string, lines = 8, chars = 1200): string {
   return end.length > chars ? `…${end.slice(-chars)}` : end;
 }
 
+/**
+ * The two ends of some output, and of each long line in it, to search for a cause. Many a pattern
+ * takes minutes over one line of a megabyte.
+ */
+export function abridge(text: string): string {
+  const ends = (whole: string, chars: number): string =>
+    whole.length > 2 * chars ? `${whole.slice(0, chars)} … ${whole.slice(-chars)}` : whole;
+  return ends(text, 32_000).split("\n").map((line) => ends(line, 500)).join("\n");
+}
+
 /** Collapses all white space, so that texts compare equal however they were wrapped. */
 export function squash(text: string): string {
   return text.replace(/\s+/g, " ").trim();

@@ -2,7 +2,7 @@
 import { basename, join } from "../deps/path.ts";
 import { filesBelow, isExecutable, isFile, statOf, textOf } from "../base/files.ts";
 import { closest } from "../base/suggest.ts";
-import { tail } from "../base/text.ts";
+import { abridge, tail } from "../base/text.ts";
 import type { PluginHost } from "../hosts/host.ts";
 import { fail, type Finding, type Inventory, warn } from "../hosts/part.ts";
 import { isLeftOut } from "../sandbox/copy_plugin.ts";
@@ -44,13 +44,15 @@ const CRASH = new RegExp(
 const SYNTAX_ERROR = /^\s*(Syntax|Indentation|Tab)Error: |: (line )?\d+: syntax error/im;
 
 /** A linter hook may well report errors in the user's files, so the error must be in the hook's. */
-export function looksLikeCrash(stderr: string): boolean {
+export function looksLikeCrash(output: string): boolean {
+  const stderr = abridge(output);
   return CRASH.test(stderr) &&
     (stderr.includes(STAGE_FOLDER) || !SYNTAX_ERROR.test(stderr) || /^\S*sh: /m.test(stderr));
 }
 
 /** A failure that no variable, option or network would mend. */
-export function findFlaw(stderr: string): Finding | undefined {
+export function findFlaw(output: string): Finding | undefined {
+  const stderr = abridge(output);
   const unparsed = SYNTAX_ERROR.test(stderr) && !/JSON/.test(stderr) && looksLikeCrash(stderr);
   return findMissingDependency(stderr) ??
     (unparsed

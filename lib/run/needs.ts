@@ -1,7 +1,7 @@
 // Tells a part that is broken from one that only lacks a variable, an option or the network.
 import { join } from "../deps/path.ts";
 import { filesBelow, statOf, textOf } from "../base/files.ts";
-import { tail, unique } from "../base/text.ts";
+import { abridge, tail, unique } from "../base/text.ts";
 import { type Finding, skip } from "../hosts/part.ts";
 import { isolatedEnvironment } from "../sandbox/environment.ts";
 import { type Command, readCommandLine } from "./command_line.ts";
@@ -25,7 +25,8 @@ export interface Failure {
 
 /** A skip that names the flag which would let the part run, if that is all that it lacks. */
 export function findNeed(failure: Failure, suspect: Suspect): Finding | undefined {
-  const { command, output, refused } = failure;
+  const { command, refused } = failure;
+  const output = abridge(failure.output);
   const { setup, host, plugin } = suspect;
   const end = tail(output, 3);
   if (findFlaw(output)) return undefined;
