@@ -21,7 +21,13 @@ export function comparisonPage(comparison: Comparison): Page {
   ];
   const below = belowThreshold.map(({ side, name }) => `"${name}" in ${side}`).join(", ");
   const body = html`
-    ${heading(title, facts)}
+    ${heading([
+      sideName("A", a.dir),
+      html`
+        <span class="muted">against</span>
+      `,
+      sideName("B", b.dir),
+    ], facts)}
     <div class="stack">
       <div class="card padded verdict">${verdictBadge(comparison)} <span>${reason}</span></div>
       ${problems.map(({ side, kind, message }) =>
@@ -32,12 +38,13 @@ export function comparisonPage(comparison: Comparison): Page {
       )}
       ${below && html`<p class="notice fail"><b>Below the threshold:</b> ${below}</p>`}
       ${warnings.map((text) => html`<p class="notice warn"><b>Warning:</b> ${text}</p>`)}
-      <div class="columns">${sideCard("A", comparison)}${sideCard("B", comparison)}</div>
     </div>
     <h2>Difference by case, A − B</h2>
     ${cases.length > 0
       ? table(comparison)
       : emptyState("No case has a result", "Mend the cause above, and run it again.")}
+    <h2>The two folders</h2>
+    <div class="columns">${sideCard("A", comparison)}${sideCard("B", comparison)}</div>
   `;
   return { title, body, styles: [style] };
 }
@@ -49,11 +56,15 @@ export function verdictBadge({ verdict }: Comparison): Html {
     : badge("pass", `${verdict} is better`);
 }
 
+function sideName(side: Side, dir: string): Html {
+  return html`<span class="letter for-${side}">${side}</span> ${basename(dir)}`;
+}
+
 function sideCard(side: Side, comparison: Comparison): Html {
   const folder = side === "A" ? comparison.a : comparison.b;
   return html`
     <section class="card padded stack side">
-      <h3><span class="tag">${side}</span> ${basename(folder.dir)}</h3>
+      <h3>${sideName(side, folder.dir)}</h3>
       ${fields([
         ["Mean score", folder.score !== null && score(folder.score)],
         ["Cost", cost(folder)],

@@ -1,11 +1,11 @@
 // A probe log: the tree, the filter and one page of records. The address keeps what is chosen.
 
-const PAGE_SIZE = 200;
-const TREE_STEP = 100;
+const PAGE_SIZE = 150;
+const TREE_STEP = 20;
 const [LINE, BRANCH, INFERRED, AT, NAME, FAMILY, TOOL, GIST] = Array(8).keys();
 
 const part = (name) => document.querySelector(`[data-${name}]`);
-const number = (value) => value.toLocaleString("en-US");
+const { format: number } = new Intl.NumberFormat("en-US");
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 const address = new URLSearchParams(location.hash.slice(1));

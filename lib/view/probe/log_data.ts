@@ -22,7 +22,6 @@ const TELLING = [
   "reason",
   "source",
   "trigger",
-  "agent_type",
 ];
 
 /** A record in one line. The texts are numbers in a `Texts`. */
@@ -80,6 +79,7 @@ export function describeRecord(
   const input = asObject(kind === "mcp" ? payload.arguments : payload.tool_input);
   let gist = isObject(event.native) ? "" : asString(event.native);
   for (const key of TELLING) gist ||= asString(input[key]) || asString(payload[key]);
+  if (asString(event.canonical.event).startsWith("agent/")) gist ||= asString(request.actor?.type);
   const name = kind === "mcp" ? "MCP call" : event.canonical.provenance.nativeEvent;
   return { name: name || "(no event name)", tool: asString(request.invocation.tool), gist };
 }

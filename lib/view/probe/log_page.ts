@@ -23,19 +23,20 @@ export interface LogPageOptions {
   name: string;
   /** Changes when the file does. */
   stamp: string;
-  /** The log's address, for links to the Workbench. */
-  replayAs?: string;
+  /** The log's address on a server. That page is sent at once, while the log is being read. */
+  servedAs?: string;
 }
 
 const reads = new Map<string, { stamp: string; read: Promise<Read> }>();
 
 /** Its data is `index`, `line:N` or `find:WORDS`; in a single file, the index and all records. */
 export async function logPage(path: string, options: LogPageOptions): Promise<Page> {
-  const { name, stamp, replayAs } = options;
-  const { entries, data } = await readOnce(path, stamp);
+  const { name, stamp, servedAs } = options;
+  const reading = readOnce(path, stamp);
+  const whole = servedAs ? undefined : await reading;
   const body = html`
-    <div data-log="${replayAs}">
-      ${heading(name, ["Probe log", html`<span data-totals></span>`])}
+    <div data-log="${servedAs}">
+      ${heading(name, ["Probe log", html`<span data-totals>Reading…</span>`])}
       <div class="stack" data-notices></div>
       <div data-empty hidden>${emptyState(
         "No record yet",
@@ -67,14 +68,15 @@ export async function logPage(path: string, options: LogPageOptions): Promise<Pa
     body,
     styles: [style],
     scripts: [recordScript, script],
-    data(key?: string): unknown {
-      if (key === undefined) {
+    data(key = "index"): unknown {
+      if (whole) {
         // As texts, records cost nothing until they are opened or searched.
-        const records = entries.map((entry) => [entry.line, JSON.stringify(recordOf(path, entry))]);
-        return { ...data, records: Object.fromEntries(records) };
+        const records = whole.entries.map((one) => [one.line, JSON.stringify(recordOf(path, one))]);
+        return { ...whole.data, records: Object.fromEntries(records) };
       }
-      if (key.startsWith("find:")) return searchLog(path, key.slice(5).split(" "));
-      return key === "index" ? data : recordOnLine(path, stamp, Number(key.slice("line:".length)));
+      if (key === "index") return reading.then(({ data }) => data);
+      if (key.startsWith("find:")) return searchLog(path, key.slice("find:".length).split(" "));
+      return recordOnLine(path, stamp, Number(key.slice("line:".length)));
     },
   };
 }

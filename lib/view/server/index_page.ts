@@ -57,7 +57,7 @@ export async function indexPage(catalog: Catalog): Promise<Page> {
       "Nothing here yet",
       html`
         Results show up here as they are written${other === undefined &&
-          ", if --out names this folder"}. Meanwhile, try the <a
+          ", if they go to this folder"}. Meanwhile, try the <a
           href="workbench">Workbench</a>.
       `,
       commands,

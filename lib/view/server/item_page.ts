@@ -6,20 +6,20 @@ import { logPage } from "../probe/log_page.ts";
 import { runPage } from "../run_page.ts";
 import { type Item, mainFile, stateOf } from "./catalog.ts";
 
-/** A page whose `data` may answer with a promise, if it is asked for a key. */
-export async function itemPage(item: Item, { replay = false } = {}): Promise<Page> {
+/** The `data` of a served page may answer with a promise. */
+export async function itemPage(item: Item, { served = false } = {}): Promise<Page> {
   switch (item.kind) {
     case "run":
       return runPage(item.path);
     case "capture":
-      return capturePage(item.path, `Capture ${item.name}`);
+      return capturePage(item.path, `Requests in ${item.name}`);
     case "comparison":
       return comparisonPage(await readComparison(mainFile(item)));
     case "log":
       return await logPage(item.path, {
         name: item.name,
         stamp: stateOf(item).stamp,
-        replayAs: replay ? item.id : undefined,
+        servedAs: served ? item.id : undefined,
       });
   }
 }

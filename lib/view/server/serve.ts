@@ -91,7 +91,7 @@ async function answer(request: Request, route: string, site: Site): Promise<Resp
       const headers = { "content-disposition": `attachment; filename*=UTF-8''${file}` };
       return reply(await exportItem(item), "text/html", { headers });
     }
-    const page = await itemPage(item, { replay: true });
+    const page = await itemPage(item, { served: true });
     const key = query.get("data");
     if (key !== null) return json(await page.data?.(key) ?? null);
     return show(page, { route, stamp, exports: true });

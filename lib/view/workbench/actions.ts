@@ -4,13 +4,14 @@ import { formatPosition, parseJsonc } from "../../base/jsonc_file.ts";
 import { LabError } from "../../base/lab_error.ts";
 import { count, excerpt } from "../../base/text.ts";
 import { parseProbeHost } from "../../hosts/probe_table.ts";
-import { dumpLog } from "../../probe/dump.ts";
+import { type DumpedRecord, dumpLog } from "../../probe/dump.ts";
+import { logSize } from "../../probe/log.ts";
 import { isServerName } from "../../probe/mcp/tools.ts";
 import { fire } from "../../run/fire.ts";
 import { type Html, html, shown } from "../html.ts";
 import { describeRecord } from "../probe/log_data.ts";
 import { hostTitle } from "../run/stored_run.ts";
-import { badge, outputBlock } from "../widgets.ts";
+import { badge, fields, jsonBlock, outputBlock } from "../widgets.ts";
 import { fireResult, problemNotice } from "./fire_result.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -25,7 +26,12 @@ export function fireEvent(workbench: Workbench, body: unknown): Promise<Html> {
     const { plugin, signal } = workbench.options;
     if (target === "probe") {
       const dir = await workbench.probeFor(host);
-      return fireResult(await fire(asString(event), dir, { host, input, signal }), "the probe");
+      const { path } = workbench.log!;
+      const before = logSize(path);
+      const report = await fire(asString(event), dir, { host, input, signal });
+      const { records } = await dumpLog(path, { full: true, limit: 1 });
+      const added = records.filter(({ offset }) => offset >= before).map(recorded);
+      return html`${fireResult(report, "the probe")}${added}`;
     }
     if (target !== "plugin" || plugin === undefined) {
       throw new LabError("Cannot fire: no such plugin is named", "Run: lab view --plugin DIR");
@@ -65,7 +71,7 @@ export async function logPanel({ log }: Workbench): Promise<Html> {
   if (!log) return html``;
   const { total, records } = await dumpLog(log.path, { limit: PANEL_RECORDS, full: true });
   const rows = records.toReversed().map((record) => {
-    const { line, kind, event: { canonical }, request: { lineage } } = record;
+    const { line, kind, event: { canonical }, request } = record;
     const { name, tool, gist } = describeRecord(record);
     return html`
       <tr>
@@ -75,9 +81,7 @@ export async function logPanel({ log }: Workbench): Promise<Html> {
         )}</span></td>
         <td class="muted small">${hostTitle(
           canonical.provenance.host,
-        )} · ${lineage.state === "available"
-          ? `depth ${lineage.depth}, ${lineage.basis}`
-          : "no lineage"}</td>
+        )} · ${placeOf(request)}</td>
         <td class="number small">${kind === "hook" &&
           html`<a href="workbench?log=${log.id}&amp;line=${line}">Replay</a>`}</td>
       </tr>
@@ -97,6 +101,31 @@ export async function logPanel({ log }: Workbench): Promise<Html> {
       `
       : html`<p class="muted">Empty. What you fire at the probe shows here, until lab view ends.</p>`}
   `;
+}
+
+/** What the probe made of an event. */
+function recorded({ request, ...rest }: DumpedRecord): Html {
+  const { lineage, session, actor, workspace } = request;
+  const context = fields([
+    ["Lineage", placeOf(request) + (lineage.state === "available" ? "" : `: ${lineage.reason}`)],
+    ["Session", session],
+    ["Subagent", actor && [actor.id, actor.type].filter(Boolean).join(" · ")],
+    ["Workspace", workspace],
+  ]);
+  return html`
+    <section class="card padded stack" data-recorded>
+      <h3>What the probe recorded</h3>
+      ${context}
+      <details><summary class="muted">The whole record</summary>${jsonBlock({
+        ...rest,
+        request,
+      })}</details>
+    </section>
+  `;
+}
+
+function placeOf({ lineage }: DumpedRecord["request"]): string {
+  return lineage.state === "available" ? `depth ${lineage.depth}, ${lineage.basis}` : "no lineage";
 }
 
 function parseObject(text: string, name: string): JsonObject {
