@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "../deps/path.ts";
-import { formatLimit } from "./limits.ts";
+import { decodeText } from "./decode_text.ts";
+import { formatLimit, MAX_FILE_BYTES } from "./limits.ts";
 import { whileBusy } from "./while_busy.ts";
 
 /** Follows links. Gives `undefined` for anything that cannot be reached. */
@@ -67,6 +68,15 @@ export function isInside(dir: string, path: string): boolean {
 export function textOf(path: string): string | undefined {
   try {
     return Deno.readTextFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a file that a person may have saved, in any encoding; `undefined` if there is none. */
+export function savedTextOf(path: string): string | undefined {
+  try {
+    return decodeText(readAtMost(path, MAX_FILE_BYTES));
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 // Files that look like parts but lie where the host does not read them.
 import { basename, dirname, join } from "../deps/path.ts";
-import { filesBelow, isFile, namesIn, textOf } from "../base/files.ts";
+import { filesBelow, isFile, namesIn, savedTextOf } from "../base/files.ts";
 import { asObject, tryParseJson } from "../base/json.ts";
 import { readMarkdown } from "./frontmatter.ts";
 import type { HookFormat } from "./hook_files.ts";
@@ -77,7 +77,7 @@ function looksLikePrompt(dir: string, file: string, kind: string): boolean {
   if (kind === "command" && file.startsWith(".")) return true;
   // Deeper down, or in a folder such as _shared, Markdown is reference material.
   if (kind === "skill" && (file.split("/").length > 3 || /\/[_.]/.test(file))) return false;
-  return "description" in readMarkdown(textOf(join(dir, file)) ?? "").fields;
+  return "description" in readMarkdown(savedTextOf(join(dir, file)) ?? "").fields;
 }
 
 function strayJson(
@@ -87,7 +87,7 @@ function strayJson(
   { title, events }: HookFormat,
 ): StrayPart[] {
   const read = (file: string): Record<string, unknown> =>
-    asObject(tryParseJson(textOf(join(dir, file)) ?? ""));
+    asObject(tryParseJson(savedTextOf(join(dir, file)) ?? ""));
   const has = (kind: string): boolean => parts.some((part) => part.kind === kind);
   const misplaced = (kind: string, file: string, place: string): StrayPart =>
     stray(kind, file, fail(`${title} reads ${place}, not ${file}`, `Move it to ${place}`));

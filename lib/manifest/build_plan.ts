@@ -1,6 +1,6 @@
 // Decides what a plugin's source needs before a host can load it. Starts and writes nothing.
 import { join } from "../deps/path.ts";
-import { isFile, namesIn, statOf, textOf } from "../base/files.ts";
+import { isFile, namesIn, savedTextOf, statOf } from "../base/files.ts";
 import { asObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { ALL_HOSTS, HOSTS } from "../hosts/table.ts";
 import { ENTRY_HOST, type ManifestPlugin } from "./manifest.ts";
@@ -69,5 +69,5 @@ export function entryOf({ build, source }: ManifestPlugin, dir: string): string 
 
 /** The folder's package.json; empty if there is none that can be read. */
 export function readPackage(dir: string): JsonObject {
-  return asObject(tryParseJson(textOf(join(dir, "package.json"))?.replace(/^\uFEFF/, "") ?? ""));
+  return asObject(tryParseJson(savedTextOf(join(dir, "package.json")) ?? ""));
 }

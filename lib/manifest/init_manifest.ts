@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative, resolve } from "../deps/path.ts";
-import { isDirectory, isFile, namesIn, textOf } from "../base/files.ts";
+import { isDirectory, isFile, namesIn, savedTextOf } from "../base/files.ts";
 import { asObject, asString, isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { slug, unique } from "../base/text.ts";
@@ -68,7 +68,7 @@ function describePlugin(dir: string, manifestDir: string): WrittenPlugin {
   if (!isDirectory(dir) || (!main && !builds)) hostsOfPlugin(dir);
   const hosts = hostsOf({ build: { rootEntry: false } }, dir);
   const [ownName] = ALL_HOSTS.filter(({ id }) => hosts.includes(id))
-    .map((host) => asObject(tryParseJson(textOf(join(dir, host.manifest)) ?? "")).name)
+    .map((host) => asObject(tryParseJson(savedTextOf(join(dir, host.manifest)) ?? "")).name)
     .concat(pack.name).map((name) => asString(name).replace(/^@.*\//, "")).filter(Boolean);
   const route = relative(manifestDir, dir).replaceAll("\\", "/").replaceAll("${", () => "$${");
   const plugin: WrittenPlugin = {

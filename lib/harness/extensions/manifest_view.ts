@@ -1,6 +1,6 @@
 // The manifest as extensions see it, in the shapes that opencode-plugin-lab gave its own.
 import { join, resolve } from "../../deps/path.ts";
-import { textOf } from "../../base/files.ts";
+import { savedTextOf } from "../../base/files.ts";
 import { asObject, asObjects, type JsonObject, tryParseJson } from "../../base/json.ts";
 import { readJsoncFile } from "../../base/jsonc_file.ts";
 import type { BuiltPlugin, Manifest, ManifestPlugin } from "../../manifest/manifest.ts";
@@ -96,7 +96,7 @@ function viewPlugin(spec: ManifestPlugin, packageDir: string, built?: BuiltPlugi
 
 function viewSource(spec: ManifestPlugin, packageDir: string, built?: BuiltPlugin): JsonObject {
   const packageIn = (dir: string): JsonObject =>
-    asObject(tryParseJson(textOf(join(dir, "package.json")) ?? ""));
+    asObject(tryParseJson(savedTextOf(join(dir, "package.json")) ?? ""));
   const sourcePath = spec.source.type === "npm" ? null : spec.source.path;
   const staged = packageIn(packageDir);
   const upstream = { ...staged, ...sourcePath ? packageIn(sourcePath) : {} };

@@ -1,5 +1,5 @@
 import { join } from "../../deps/path.ts";
-import { textOf } from "../../base/files.ts";
+import { savedTextOf } from "../../base/files.ts";
 import { asObject, asStrings, tryParseJson } from "../../base/json.ts";
 import { quoteAll, unique } from "../../base/text.ts";
 import type { KeptFolder } from "../../sandbox/kept_folder.ts";
@@ -10,10 +10,10 @@ export function modelWarning(folder: KeptFolder, args: readonly string[]): strin
   const model = valuesOf(args, "--model").at(-1);
   if (model === undefined || model === "default") return undefined;
   const lists = [
-    textOf(join(folder.config, "settings.json")),
-    textOf(join(folder.project, ".claude", "settings.json")),
-    textOf(join(folder.project, ".claude", "settings.local.json")),
-    ...valuesOf(args, "--settings").map((value) => textOf(value) ?? value),
+    savedTextOf(join(folder.config, "settings.json")),
+    savedTextOf(join(folder.project, ".claude", "settings.json")),
+    savedTextOf(join(folder.project, ".claude", "settings.local.json")),
+    ...valuesOf(args, "--settings").map((value) => savedTextOf(value) ?? value),
   ].map((text) => asObject(tryParseJson(text ?? "")).availableModels).filter(Array.isArray);
   const listed = unique(lists.flatMap(asStrings));
   if (lists.length === 0 || listed.some((entry) => covers(entry, model, listed))) return undefined;

@@ -1,6 +1,6 @@
 // Which of the user's variables must not reach a Claude Code that runs in a sandbox.
 import { join } from "../../deps/path.ts";
-import { textOf } from "../../base/files.ts";
+import { savedTextOf } from "../../base/files.ts";
 import { asObject, tryParseJson } from "../../base/json.ts";
 import type { Environment } from "../by_hand.ts";
 import { ownConfigFolders } from "./login.ts";
@@ -33,7 +33,7 @@ export function filterEnvironment(
   offline: boolean,
 ): { env: Environment; fromSettings: string[] } {
   const settings = ownConfigFolders(userEnv).map((dir) =>
-    asObject(asObject(tryParseJson(textOf(join(dir, "settings.json")) ?? "")).env)
+    asObject(asObject(tryParseJson(savedTextOf(join(dir, "settings.json")) ?? "")).env)
   );
   const names = Object.keys(userEnv).filter((name) =>
     !OF_A_SESSION.test(name) && !OF_THE_USER.test(name) && !(offline && OF_A_PROVIDER.test(name))
