@@ -81,8 +81,11 @@ for (const [id, host] of Object.entries(HOSTS)) {
     const nameOf = (record) => record.event.canonical.provenance.nativeEvent;
     for (const record of records) {
       const { lineage } = record.request;
-      // The agent that compacts is the host's own, and nothing names its parent.
-      if (nameOf(record) === "SubagentStop" && record.event.native.agent_type === "") continue;
+      // The agent that compacts is the host's own, and only its summary shows whose it is.
+      if (nameOf(record) === "SubagentStop" && record.event.native.agent_type === "") {
+        assert.deepEqual([lineage.parent, lineage.basis], [capture.session, "inferred"]);
+        continue;
+      }
       const { conversation } = lineage;
       assert.ok(parents.has(conversation), JSON.stringify(record));
       assert.deepEqual(lineage, {
@@ -121,8 +124,18 @@ for (const [id, host] of Object.entries(HOSTS)) {
     );
     assert.ok(!records.some(({ env }) => env.names.some((name) => name.endsWith("PLANTED"))));
 
+    // A second capture in the same log, which also puts a secret before the host.
+    const steps = [{ shell: "DB_PASSWORD=planted-value true" }, { tool: "host-test-raw/probe" }];
+    writeFiles(box.work, { "again.json": { turns: [{ prompt: "TOKEN=planted-value", steps }] } });
+    const again = await box.json("capture", id, "--scripted-model", "--scenario", "again.json");
+    const [{ calls: [first] }] = readLines(again.files.requests).filter(({ calls }) => calls[0]);
+    assert.ok(!requests.some(({ calls }) => calls.some((call) => call.id === first.id)));
+    assert.match(JSON.stringify(readLines(again.files.streams[0])), /DB_PASSWORD=\[redacted\]/);
+    assert.doesNotMatch(JSON.stringify([again, readTree(join(box.root, id))]), /planted-value/);
+
     const status = await box.json("status", id);
-    assert.deepEqual([status.installed, status.sessions], [true, [capture.files.records]]);
+    assert.ok(status.installed);
+    assert.deepEqual(status.sessions, [capture.files.records, again.files.records]);
     assert.equal((await box.json("uninstall", id)).stderr, "");
     assert.ok(!exists(status.home));
     assert.equal(readLines(capture.files.records).length, total);

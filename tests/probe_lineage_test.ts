@@ -55,6 +55,16 @@ Deno.test("Claude Code: what the log does not show is unavailable, with the reas
   ) assert.match(await last("claude", steps), new RegExp(`^\\? .*${reason.source}`));
 });
 
+Deno.test("Claude Code: the agent that wrote a /compact's summary is the root's child", async () => {
+  const wrote = on("SubagentStop", "C", { agent_type: "", last_assistant_message: "So far." });
+  const took = (trigger, compact_summary = "So far.") =>
+    on("PostCompact", "", { trigger, compact_summary });
+  assert.equal(await last("claude", [took("manual"), wrote]), "C<S@S 1 inferred");
+  for (const others of [[took("auto")], [took("manual"), took("auto")], [took("manual", "No.")]]) {
+    assert.match(await last("claude", [...others, wrote]), /^\? .*compacts/);
+  }
+});
+
 Deno.test("Claude Code: a tool id that two sessions used is told apart by time", async () => {
   const [first, second] = [calls("S", "t"), calls("S", "t", { session_id: "T" })];
   const found = await placesOf("claude", [...first, ...second]);

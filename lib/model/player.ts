@@ -78,6 +78,8 @@ export const DEFAULT_REPLY = "Done.";
 export class Player {
   readonly played: PlayedStep[] = [];
   turn = 0;
+  /** What the ids of calls start with. A number follows. */
+  idPrefix = "toolu_lab_";
   #main: Conversation = { steps: [] };
   readonly #agents = new Map<string | undefined, Conversation>();
   /** Subagents that were asked for and have not been heard from. */
@@ -191,6 +193,6 @@ export class Player {
   }
 
   #number(call: Call): ToolCall {
-    return { ...call, id: `toolu_lab_${String(++this.#calls).padStart(4, "0")}` };
+    return { ...call, id: this.idPrefix + String(++this.#calls).padStart(4, "0") };
   }
 }

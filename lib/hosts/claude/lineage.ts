@@ -1,4 +1,5 @@
 // Claude Code 2.1.358 names a subagent's parent only when the parent's Agent call returns.
+import { fingerprint } from "../../base/fingerprint.ts";
 import { asObject, asString } from "../../base/json.ts";
 import {
   type Lineage,
@@ -23,11 +24,19 @@ interface Spawn {
   claimed: boolean;
 }
 
+/** The host's own agents that ended with a text, and the compactions that took it as their result. */
+interface Summary {
+  writers: Set<string>;
+  triggers: Set<string>;
+}
+
 interface Session {
   spawns: Map<string, Spawn>;
   starts: Map<string, { at: number; type: string }>;
   /** Agents for which several parents had a call open. */
   ambiguous: Set<string>;
+  /** By the fingerprint of their text. */
+  summaries: Map<string, Summary>;
 }
 
 export const claudeLineage: LineageRules = {
@@ -57,6 +66,12 @@ class ClaudeTracker implements LineageTracker {
       if (at < (starts.get(agent)?.at ?? Infinity)) {
         starts.set(agent, { at, type: asString(payload.agent_type) });
       }
+    }
+    if (name === "SubagentStop" && agent && payload.agent_type === "") {
+      this.#summary(session, payload.last_assistant_message)?.writers.add(agent);
+    } else if (name === "PostCompact") {
+      const trigger = agent ? "" : asString(payload.trigger);
+      this.#summary(session, payload.compact_summary)?.triggers.add(trigger);
     }
     const edge = name === "PreToolUse" ? "from" : CALL_ENDS.includes(name) ? "to" : undefined;
     if (!edge) return;
@@ -90,20 +105,33 @@ class ClaudeTracker implements LineageTracker {
     }
     const lineage = this.#place(asString(payload.session_id), asString(payload.agent_id));
     return lineage.state === "unavailable" && name === "SubagentStop" && payload.agent_type === ""
-      ? unavailable("The host names no parent for its own agents, such as the one that compacts")
+      ? unavailable("The host names no parent for its own agents, such as one that compacts")
       : lineage;
   }
 
   #session(id: string): Session {
     const session = this.#sessions.get(id) ??
-      { spawns: new Map(), starts: new Map(), ambiguous: new Set() };
+      { spawns: new Map(), starts: new Map(), ambiguous: new Set(), summaries: new Map() };
     this.#sessions.set(id, session);
     return session;
   }
 
+  #summary(session: string, text: unknown): Summary | undefined {
+    if (!asString(text).trim()) return undefined;
+    const { summaries } = this.#session(session);
+    const key = fingerprint(asString(text).trim());
+    if (!summaries.has(key)) summaries.set(key, { writers: new Set(), triggers: new Set() });
+    return summaries.get(key);
+  }
+
   /** Links each agent whose call never returned, if only one parent can have started it. */
-  #infer(id: string, { spawns, starts, ambiguous }: Session): void {
+  #infer(id: string, { spawns, starts, ambiguous, summaries }: Session): void {
     const links = this.#links.of(id);
+    for (const { writers, triggers } of summaries.values()) {
+      // Only the root takes a /compact. An automatic compaction may be any agent's.
+      if (triggers.size !== 1 || !triggers.has("manual")) continue;
+      for (const writer of writers) links.add(writer, { parent: id, basis: "inferred" });
+    }
     const waiting = [...spawns.values()].filter((spawn) => !spawn.claimed && spawn.from < Infinity)
       .sort((a, b) => b.from - a.from);
     let open: Spawn[] = [];

@@ -1,6 +1,8 @@
 import { join } from "../../deps/path.ts";
 import { writeWhole } from "../../base/files.ts";
+import { tryParseJson } from "../../base/json.ts";
 import { LabError } from "../../base/lab_error.ts";
+import { redactSecrets, redactText } from "../../base/redact_secrets.ts";
 import { redactor } from "../../base/secrets.ts";
 import { excerpt, seconds } from "../../base/text.ts";
 import type { ProbeProgram, ProbeRules, Site, TurnResult } from "../../hosts/probe_rules.ts";
@@ -90,11 +92,12 @@ export async function captureProbe(given: ProbeChoice, options: CaptureOptions):
   const played = await playTurns(rules, site, turns, scripted, options);
   await site.sandbox.endProcesses(EXIT_GRACE_MS);
   const records = await added();
-  const redact = redactor(signInSecrets(rules, folders.home));
+  const known = redactor(signInSecrets(rules, folders.home));
+  const redact = (text: string): string => redactText(known(text));
   const saved = await save(
     folders,
     { played, records, scripted, several: turns.length > 1 },
-    redact,
+    known,
   );
   signal?.throwIfAborted();
   for (const problem of scripted?.problems() ?? []) warn(redact(problem));
@@ -177,7 +180,7 @@ async function playTurns(
     if (maxCostUsd !== undefined && maxCostUsd <= 0) {
       return fail(`$${budget} is spent (--max-cost)`);
     }
-    options.onProgress(`Turn ${index + 1} of ${turns.length}: ${excerpt(prompt, 60)}`);
+    options.onProgress(`Turn ${index + 1} of ${turns.length}: ${excerpt(redactText(prompt), 60)}`);
     const interruption = new AbortController();
     if (scripted) {
       scripted.model.player.begin(index, steps);
@@ -209,12 +212,12 @@ async function playTurns(
 async function save(
   { captures }: ProbeFolders,
   run: { played: Played; records: ProbeRecord[]; scripted?: Scripted; several: boolean },
-  redact: (text: string) => string,
+  hideSignIn: (text: string) => string,
 ): Promise<Capture["files"]> {
   const stamp = new Date().toISOString().replace(/[-:.]/g, "");
   const write = async (ending: string, text: string): Promise<string> => {
     const path = join(captures, `session-${stamp}.${ending}`);
-    await writeWhole(path, redact(text));
+    await writeWhole(path, hideSignIn(text));
     return path;
   };
   const lines = (values: readonly unknown[]): string =>
@@ -225,10 +228,19 @@ async function save(
     records: await write("records.ndjson", lines(run.records)),
     streams: await Promise.all(
       results.map(({ stream }, index) =>
-        write(`${run.several ? `turn-${index + 1}.` : ""}stream.ndjson`, stream)
+        write(`${run.several ? `turn-${index + 1}.` : ""}stream.ndjson`, redactLines(stream))
       ),
     ),
-    stderr: stderr ? await write("stderr.txt", stderr) : undefined,
-    requests: run.scripted && await write("requests.ndjson", lines(run.scripted.requests())),
+    stderr: stderr ? await write("stderr.txt", redactText(stderr)) : undefined,
+    requests: run.scripted &&
+      await write("requests.ndjson", lines(redactSecrets(run.scripted.requests()))),
   };
+}
+
+/** A stream repeats the commands and results that the log holds, so it loses the same secrets. */
+function redactLines(stream: string): string {
+  return stream.split("\n").map((line) => {
+    const event = tryParseJson(line);
+    return event === undefined ? redactText(line) : JSON.stringify(redactSecrets(event));
+  }).join("\n");
 }

@@ -44,6 +44,8 @@ export async function startScripted(
       return speaker;
     },
   });
+  // Captures share a log, in which only its id ties an MCP call to a conversation.
+  model.player.idPrefix += `${crypto.randomUUID().slice(0, 8)}_`;
   const { played } = model.player;
   return {
     model,
