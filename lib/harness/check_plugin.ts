@@ -140,5 +140,6 @@ function checkLoad(observed: Observations): Pick<Check, "findings" | "note"> {
     const places = host.pluginSigns.join(", ");
     return { findings: [warn("The plugin has no parts", `Add some: lab looked for ${places}`)] };
   }
-  return { findings, note: count(plugin.parts.length, "part") };
+  const discovered = host.discoverParts?.(plugin, allRuns(observed)) ?? [];
+  return { findings, note: count(plugin.parts.length + discovered.length, "part") };
 }

@@ -28,8 +28,7 @@ import {
 export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
   const findings = [...ownFindings(part, observed), ...findTwin(part, observed)];
   const names = loadedOf(observed).prompts?.[part.kind];
-  const uses = usesOf(part, observed.rounds);
-  const use = uses.find(({ outcome }) => outcome === "done") ?? uses.at(-1);
+  const use = tellingUse(part, observed);
   // A skill that only the model may use is missing from the host's list, and works.
   const usedByModel = part.trigger?.steps && use?.outcome === "done";
   if (names && !names.includes(part.hostName) && !usedByModel) {
@@ -68,6 +67,15 @@ export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
   };
 }
 
+/** A try without arguments makes up for a refusal of the made-up ones, but not for a defect. */
+function tellingUse(part: PromptPart, observed: Observations): Use | undefined {
+  const uses = usesOf(part, observed.rounds);
+  const done = uses.filter(({ outcome }) => outcome === "done");
+  const first = done.find(({ bare }) => !bare) ?? uses.findLast(({ bare }) => !bare);
+  const refused = judgeUse(part, first, observed).findings.some(({ status }) => status === "warn");
+  return refused ? done[0] ?? first : first;
+}
+
 /** What lab read in the file, and what the host logged about it. */
 function ownFindings({ file, findings }: PromptPart, observed: Observations): Finding[] {
   const notices = (allRuns(observed)[0]?.notices ?? [])
@@ -103,7 +111,9 @@ function judgeUse(
   use: Use | undefined,
   observed: Observations,
 ): { fact: Fact; findings: Finding[] } {
-  if (use?.outcome === "done") return { fact: seen(), findings: [] };
+  if (use?.outcome === "done") {
+    return { fact: seen(use.bare ? "with no arguments" : undefined), findings: [] };
+  }
   if (!part.trigger) return { fact: unseen("nothing can invoke it"), findings: [] };
   if (!use || use.outcome === "blocked") {
     const cause = use ? "A hook blocked its use" : "The session ended before it was used";

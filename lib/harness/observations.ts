@@ -70,27 +70,30 @@ export function findInRequests(
 /** One attempt to use a skill, command, agent or style. */
 export interface Use {
   outcome: "done" | "blocked" | "error";
+  /** Set if this is the second try, without the made-up arguments of the first. */
+  bare: boolean;
   /** What the host answered. */
   text: string;
   requests: ModelRequest[];
 }
 
 export function usesOf({ trigger }: PromptPart, runs: readonly Evidence[]): Use[] {
-  const step = JSON.stringify(trigger?.steps?.[0]);
-  const prompt = trigger?.turns?.[0]?.prompt;
+  const steps = trigger?.steps?.map((step) => JSON.stringify(step)) ?? [];
+  const prompts = trigger?.turns?.map(({ prompt }) => prompt) ?? [];
   return runs.flatMap((run) => {
     const from = (turn: number): ModelRequest[] => run.requests.filter((r) => r.turn === turn);
-    const byModel = run.steps.filter((played) => JSON.stringify(played.step) === step)
-      .flatMap(({ result, blocked, turn }): Use[] => {
-        if (!result) return [];
-        const outcome = blocked ? "blocked" : result.isError ? "error" : "done";
-        return [{ outcome, text: result.text, requests: from(turn) }];
-      });
-    const byUser = run.turns.flatMap(({ prompt: typed, ending, text }, turn): Use[] => {
-      if (typed !== prompt || ending === "unfinished") return [];
+    const byModel = run.steps.flatMap(({ step, result, blocked, turn }): Use[] => {
+      const place = steps.indexOf(JSON.stringify(step));
+      if (!result || place === -1) return [];
+      const outcome = blocked ? "blocked" : result.isError ? "error" : "done";
+      return [{ outcome, bare: place > 0, text: result.text, requests: from(turn) }];
+    });
+    const byUser = run.turns.flatMap(({ prompt, ending, text }, turn): Use[] => {
+      const place = prompts.indexOf(prompt);
+      if (place === -1 || ending === "unfinished") return [];
       const failed = ending === "error" || from(turn).length === 0;
       const outcome = ending === "blocked" ? ending : failed ? "error" : "done";
-      return [{ outcome, text, requests: from(turn) }];
+      return [{ outcome, bare: place > 0, text, requests: from(turn) }];
     });
     return [...byModel, ...byUser];
   });

@@ -15,8 +15,16 @@ import { findMissingTools } from "./suites/load_state.ts";
 import { findLeads, findProperty } from "./trace/find_leads.ts";
 
 const { budget: BUDGET, tools: TOOLS } = PLUGIN_CHECKS;
-/** Where a plugin is code, its tools and hooks are known only once it has run. */
-const claimsDiscovered = claimsOf({ plugin: "tool:", tools: "tool:", hooks: "hook:" });
+/** Where a plugin is code, its parts are known only once it has run. */
+const claimsDiscovered = claimsOf({
+  plugin: "tool:",
+  tools: "tool:",
+  hooks: "hook:",
+  agents: "agent:",
+  skills: "skill:",
+  commands: "command:",
+  mcp: "mcp:",
+});
 
 export interface PartsJob extends Job {
   /** The suites and ids that are known before it runs. */

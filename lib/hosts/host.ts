@@ -152,6 +152,8 @@ export interface PluginHost {
   pluginSigns: readonly string[];
   /** Names that the host picks up from the folders above a project. */
   readsFromParents: readonly string[];
+  /** The folder that the host keeps in a user's home, and where it really is in a sandbox. */
+  homeFolder?: { name: string; placeIn(sandbox: Sandbox): string };
   /** Variables that would send the host to another model, login or configuration. */
   reservedVariables: RegExp;
   /** Variables that the host itself gives to a plugin's programs. */

@@ -79,6 +79,13 @@ export function judgeHookRun(
   }
   const hidden = crashed || dependency
     ? [warn("It printed an error, though it exited 0", dependency?.fix ?? advice, end)]
-    : [];
+    : findCaughtError(reply.userMessage ?? "", advice);
   return [...reply.findings, ...defect ? [defect] : hidden];
+}
+
+/** A hook that must never block often catches its own crash, tells the user, and does nothing. */
+function findCaughtError(message: string, advice: string): Finding[] {
+  const flaw = findFlaw(message);
+  if (!flaw && !looksLikeCrash(message)) return [];
+  return [warn("It exited 0, but shows the user an error", flaw?.fix ?? advice, tail(message))];
 }

@@ -165,12 +165,26 @@ export async function openBench(
       }
       plugins.push({ inventory, dir, options: optionsFor(inventory, setup) });
     }
+    linkHomeFolder(host, sandbox);
     await sandbox.setUpProject(files);
     const dispose = (): Promise<void> => sandbox[Symbol.asyncDispose]();
     return { sandbox, plugins, timeoutMs, signal, [Symbol.asyncDispose]: dispose };
   } catch (error) {
     await sandbox[Symbol.asyncDispose]();
     throw error;
+  }
+}
+
+/** Plugins take the host's folder in the home for granted, since every user has it. */
+function linkHomeFolder({ homeFolder }: PluginHost, sandbox: Sandbox): void {
+  if (!homeFolder) return;
+  const [place, link] = [homeFolder.placeIn(sandbox), join(sandbox.home, homeFolder.name)];
+  Deno.mkdirSync(place, { recursive: true });
+  try {
+    Deno.symlinkSync(place, link, { type: "junction" });
+  } catch {
+    // Where lab may make no link, a plugin can at least write there.
+    Deno.mkdirSync(link);
   }
 }
 

@@ -100,10 +100,10 @@ function leadOfPrompt(
       return deliver("Its body", lost ?? part.fixedLines[0] ?? "", session, due);
     })
   );
-  const step = JSON.stringify(part.trigger?.steps?.[0]);
+  const steps = part.trigger?.steps?.map((step) => JSON.stringify(step)) ?? [];
   return {
     deliveries: distinct([...listing, ...body]),
-    steps: stepsWhere(sessions, (played) => JSON.stringify(played.step) === step),
+    steps: stepsWhere(sessions, (played) => steps.includes(JSON.stringify(played.step))),
   };
 }
 

@@ -33,6 +33,7 @@ export const claude: Host = {
   marketplace,
   pluginSigns: ["skills", "commands", "agents", "hooks/hooks.json", ".mcp.json", "SKILL.md"],
   readsFromParents: ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude", ".mcp.json", ".git"],
+  homeFolder: { name: ".claude", placeIn: ({ config }) => config },
   reservedVariables:
     /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|.*BASE_URL|UNIX_SOCKET)|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_|USE_).*)$/,
   ownVariables: OWN_VARIABLES,

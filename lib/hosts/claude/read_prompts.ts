@@ -158,9 +158,14 @@ function triggerOf(part: PromptPart, { fields, body }: Markdown): Trigger | unde
   }
   const takesArguments = fields["argument-hint"] || fields.arguments ||
     /\$(ARGUMENTS|\d)/.test(body);
-  const args = takesArguments ? "example" : undefined;
-  const byModel = { steps: [{ skill: hostName, ...args ? { args } : {} }] };
-  const byUser = { turns: [{ prompt: `/${hostName}${args ? ` ${args}` : ""}` }] };
+  // An inline command that looks its argument up refuses a made-up one, and may well take none.
+  const tries = !takesArguments
+    ? [""]
+    : part.inlineShell.length > 0
+    ? ["example", ""]
+    : ["example"];
+  const byModel = { steps: tries.map((args) => ({ skill: hostName, ...args ? { args } : {} })) };
+  const byUser = { turns: tries.map((args) => ({ prompt: `/${hostName} ${args}`.trim() })) };
   const modelMay = !flag(fields["disable-model-invocation"]);
   const userMay = flag(fields["user-invocable"]) !== false;
   // A slash command ends at the first space.

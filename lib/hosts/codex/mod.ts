@@ -3,6 +3,7 @@ import { isExecutable, namesIn } from "../../base/files.ts";
 import type { Host, SelfCheck, Stage, StagedPlugin } from "../host.ts";
 import type { PromptPart } from "../part.ts";
 import { byHand } from "./by_hand.ts";
+import { homeOf } from "./configuration.ts";
 import { costRules } from "./cost_rules.ts";
 import { drive } from "./drive.ts";
 import { EVENTS, fits } from "./events.ts";
@@ -26,6 +27,7 @@ export const codex: Host = {
   marketplace: { file: ".agents/plugins/marketplace.json" },
   pluginSigns: ["skills", "hooks/hooks.json", ".mcp.json"],
   readsFromParents: ["AGENTS.md", "AGENTS.override.md", ".agents", ".codex", ".git"],
+  homeFolder: { name: ".codex", placeIn: homeOf },
   reservedVariables: /^(LAB_CODEX_.*|CODEX_(.*HOME|API_KEY|ACCESS_TOKEN|.*URL.*))$/,
   // The sync of the curated catalogue, which no setting turns off while plugins are on.
   ownTargets: ["github.com:443", "api.github.com:443", "chatgpt.com:443"],

@@ -19,6 +19,7 @@ export const cursor: ReplayedHost = {
   marketplace: { file: ".cursor-plugin/marketplace.json" },
   pluginSigns: ["rules", "skills", "commands", "agents", "hooks/hooks.json", "mcp.json"],
   readsFromParents: [".git"],
+  homeFolder: { name: ".cursor", placeIn: ({ config }) => config },
   reservedVariables: OWN_VARIABLES,
   ownVariables: OWN_VARIABLES,
   rootVariables: ["CURSOR_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],

@@ -1,6 +1,7 @@
 import type { CostRules } from "../cost_rules.ts";
 import type { Evidence } from "../evidence.ts";
 import type { OtherPart } from "../part.ts";
+import { additionsIn, claimsOf } from "./additions.ts";
 import { invocationsIn, listedTools, pathOf } from "./journal.ts";
 
 /** What a tool or hook puts in `request`: a definition, an entry of the catalogue, added lines. */
@@ -14,6 +15,8 @@ export function ofOther(
     const lines = new Set(calls.flatMap(({ added }) => added));
     return { claims: [...lines].map((text) => ({ text })), tools: [] };
   }
+  const addition = additionsIn(events).find((each) => each.kind === type && each.name === name);
+  if (addition) return { claims: claimsOf(addition, request), tools: [] };
   const tool = type === "tool" ? listedTools(events).find(({ id }) => id === name) : undefined;
   if (!tool || tool.direct) return { claims: [], tools: tool ? [tool.id] : [] };
   const path = pathOf(tool).map(RegExp.escape).map((key) => `(\\.${key}|\\["${key}"\\])`).join("");

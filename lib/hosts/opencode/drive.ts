@@ -5,6 +5,7 @@ import type { Environment } from "../by_hand.ts";
 import type { HostAccount, Notice, TurnOutcome } from "../evidence.ts";
 import type { Session } from "../host.ts";
 import type { DerivedTurn } from "../part.ts";
+import { additionsIn, stepFor } from "./additions.ts";
 import { boot, CODE_TOOL } from "./boot.ts";
 import { configure, pluginEntries } from "./config.ts";
 import { instrument, restoreNames } from "./instrument.ts";
@@ -43,7 +44,7 @@ export async function drive(session: Session): Promise<HostAccount> {
     hookRuns: [],
     failure,
     shutdown,
-    events: mapStrings(readJournal(sandbox), restoreNames),
+    events: mapStrings([...readJournal(sandbox), ...driver.notes], restoreNames),
     log: servers.at(-1)?.log ?? "",
     stderr: servers.map(({ output }) => output).join(""),
   };
@@ -63,6 +64,8 @@ function dropOwnDownloads({ sandbox: { outbound } }: Session, log: string): void
 class Driver implements AsyncDisposable {
   readonly servers: Server[] = [];
   readonly turns: TurnOutcome[] = [];
+  /** What lab asked the host itself, in the journal's form. */
+  readonly notes: JsonObject[] = [];
   notices: Notice[] = [];
   shutdown: HostAccount["shutdown"];
   readonly #session: Session;
@@ -96,6 +99,20 @@ class Driver implements AsyncDisposable {
       await this.#playTurn(turn, `in turn ${index + 1}`);
       session.onTurnEnd(index);
     }
+    await this.#listServers();
+  }
+
+  /** The MCP servers that plugins add connect in the background. */
+  async #listServers(): Promise<void> {
+    const { sandbox, timeoutMs, signal } = this.#session;
+    if (!additionsIn(readJournal(sandbox)).some(({ kind }) => kind === "mcp")) return;
+    let servers: JsonObject[] = [];
+    const settled = async (): Promise<boolean> => {
+      servers = asObjects((await this.#server.ask("mcp", "while lab listed its servers")).data);
+      return servers.every(({ status }) => asObject(status).status !== "pending");
+    };
+    await poll(settled, timeoutMs, signal);
+    this.notes.push({ type: "servers", at: Date.now(), servers });
   }
 
   /** Adds to a failure which function of which plugin the host was in. */
@@ -131,7 +148,7 @@ class Driver implements AsyncDisposable {
 
   /** Derived steps call no plugin's tool, not even one that has taken a built-in's name. */
   #harmless({ steps = [] }: DerivedTurn): Step[] {
-    const { loaded, model } = this.#session;
+    const { loaded, model, sandbox } = this.#session;
     const added = Object.values(loaded.registered?.byPlugin ?? {}).flat();
     const own = steps.filter((step) => !added.some((id) => Object.hasOwn(step, id)));
     // Of many tools the host describes only some, and the model has to search for the rest.
@@ -142,7 +159,10 @@ class Driver implements AsyncDisposable {
       hostTool: CODE_TOOL,
       input: { code: `return await search(${JSON.stringify({ query: id, limit: 5 })})` },
     }));
-    return partial && added.length > 0 ? [...own, { parallel: searches }] : own;
+    const uses = additionsIn(readJournal(sandbox)).flatMap((addition) => stepFor(addition) ?? [])
+      .filter((step) => !added.includes("skill" in step ? "skill" : "subagent"));
+    const together = [...partial ? searches : [], ...uses];
+    return together.length > 0 ? [...own, { parallel: together }] : own;
   }
 
   async #playTurn(turn: DerivedTurn, during: string): Promise<void> {

@@ -58,8 +58,12 @@ export default {
         direct: tool.options?.codemode === false,
         schema: builtIn.includes(tool.id) ? {} : schemaOf(tool),
       }));
+      const listed = {};
+      for (const kind of ["agent", "skill", "command"]) {
+        listed[kind] = (await context[kind].list()).data.map(({ id, name }) => id ?? name);
+      }
       if (sharedState() !== stateAtFirst) note("state");
-      note("ready", { builtIn, tools });
+      note("ready", { builtIn, tools, listed });
     }
     listWhenAllAreUp().catch((error) => note("ready", { error: String(error) }));
     return () => {

@@ -23,7 +23,7 @@ export function readJournal(sandbox: Sandbox): JsonObject[] {
 /** One call of a plugin's function by the host. */
 export interface Invocation {
   plugin: string;
-  kind: "setup" | "cleanup" | "hook" | "tool";
+  kind: "setup" | "cleanup" | "hook" | "tool" | "command";
   /** A hook's name, such as "tool.execute.before", or a tool's id. */
   name: string;
   /** The id of the model's tool call that led to it. */

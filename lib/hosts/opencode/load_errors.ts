@@ -12,6 +12,7 @@ import {
   dependenciesOf,
   exportedEntries,
   findEntry,
+  isOldShape,
   MANIFEST,
   OLD_SDK,
   readPackage,
@@ -47,10 +48,14 @@ export function explainAbsence(dir: string): Finding {
   }
   if (typeof main === "string") {
     const path = `./${main.replace(/^\.\//, "")}`;
-    return fail(
-      `${MANIFEST} has only "main", which OpenCode never reads, so it skips the plugin silently`,
-      `Add "exports": "${path}" and a "name", or an index.js with: export { default } from "${path}"`,
-    );
+    const cause =
+      `${MANIFEST} has only "main", which OpenCode never reads, so it skips the plugin silently`;
+    const fix =
+      `Add "exports": "${path}" and a "name", or an index.js with: export { default } from "${path}"`;
+    // Mending the entry alone would only lead to the next failure.
+    return isOldShape(dir, main)
+      ? fail(`${cause}. Its code also has the shape of OpenCode 1.x`, `${PORT}. ${fix}`)
+      : fail(cause, fix);
   }
   return fail("OpenCode finds no entry", `Add an index.js or index.ts with: ${SHAPE}`);
 }

@@ -87,6 +87,13 @@ function watchEffect(note, { Effect, Cause }) {
 
 function watchContext(context, note, watch) {
   const given = { ...context };
+  const noted = new Map();
+  // Transforms run again at every change, and an agent's prompt is long.
+  const noteAddition = (addition) => {
+    const [key, text] = [`${addition.kind} ${addition.name}`, JSON.stringify(addition)];
+    if (noted.get(key) !== text) note("addition", addition);
+    noted.set(key, text);
+  };
   for (const [domain, api] of Object.entries(context)) {
     if (domain === "options" || !(api?.hook || api?.transform)) continue;
     given[domain] = { ...api };
@@ -101,7 +108,8 @@ function watchContext(context, note, watch) {
       given[domain].transform = (edit, ...rest) =>
         api.transform((editor) => {
           try {
-            return edit(domain === "tool" ? watchTools(editor, note, watch) : editor);
+            if (domain === "tool") return edit(watchTools(editor, note, watch));
+            return edit(watchAdditions(domain, editor, noteAddition, watch));
           } catch (error) {
             note("transform-error", { name: domain, ...describe(error) });
             throw error;
@@ -150,6 +158,42 @@ async function linesOfEvent(name, event) {
     // What a plugin has made unreadable is for the host to complain about.
   }
   return lines;
+}
+
+function watchAdditions(kind, editor, note, watch) {
+  const after = (method, describe) => ({
+    ...editor,
+    [method](...args) {
+      const result = editor[method](...args);
+      note({ kind, ...describe(...args) });
+      return result;
+    },
+  });
+  if (kind === "skill") return after("add", (skill) => ({ name: skill?.id, text: skill?.content }));
+  if (kind === "mcp") return after("set", (name, server) => ({ name, mode: server?.type }));
+  if (kind === "command") {
+    const add = (command, ...rest) => {
+      const subject = { kind, name: command?.name };
+      const execute = (...args) => watch(subject, () => command.execute(...args));
+      note(subject);
+      return editor.add(command?.execute ? { ...command, execute } : command, ...rest);
+    };
+    return { ...editor, add };
+  }
+  if (kind !== "agent") return editor;
+  const own = new Set();
+  return {
+    ...editor,
+    update(name, ...rest) {
+      const [existed, prompt] = [editor.get(name) !== undefined, editor.get(name)?.system];
+      const result = editor.update(name, ...rest);
+      const { system, mode, model } = editor.get(name) ?? {};
+      // Adjusting the permissions of another's agent does not make it the plugin's.
+      if (!existed || system !== prompt) own.add(name);
+      if (own.has(name)) note({ kind, name, text: system, mode, ownModel: !!model });
+      return result;
+    },
+  };
 }
 
 function watchTools(editor, note, watch) {

@@ -86,12 +86,20 @@ function code(dir: string, file: string): string {
   return (statOf(path)?.size ?? 0) < MAX_SOURCE_BYTES ? textOf(path) ?? "" : "";
 }
 
+/** Hooks of OpenCode 1.x. */
+const OLD_HOOKS =
+  /["'](tool\.execute\.(before|after)|(experimental\.)?chat\.(message|params|headers|(system|messages)\.transform))["']/;
 const SIGNS_IN_CODE = [
   /(from|import|require)\s*\(?["']@opencode(-ai)?\/plugin["'/]/,
   /\.(tool|session|shell|permission)\.hook\(\s*["']|\.tool\.transform\(/,
-  // Hooks of OpenCode 1.x.
-  /["'](tool\.execute\.(before|after)|(experimental\.)?chat\.(message|params|system\.transform))["']/,
+  OLD_HOOKS,
 ];
+
+/** Whether a file has the signs of OpenCode 1.x, and no default export that OpenCode 2 could take. */
+export function isOldShape(dir: string, file: string): boolean {
+  const text = code(dir, file);
+  return (OLD_HOOKS.test(text) || text.includes(OLD_SDK)) && !/\b(setup|effect)\s*[(:,]/.test(text);
+}
 
 /** Whether a folder holds an OpenCode plugin, of any version and whether or not it would load. */
 export function looksLikePlugin(dir: string): boolean {

@@ -14,6 +14,7 @@ import {
   unseen,
   type Verdict,
 } from "../part.ts";
+import { additionsIn, judgeAddition } from "./additions.ts";
 import { type AddedTool, addedTools, type Invocation, invocationsIn } from "./journal.ts";
 import { judgeHook } from "./judge_hook.ts";
 import { judgeTool } from "./judge_tool.ts";
@@ -31,7 +32,7 @@ function callsOf(plugin: Inventory, runs: readonly Evidence[]): Invocation[] {
 export function callsIn({ events }: Evidence): FunctionCall[] {
   return invocationsIn(events).map(({ plugin, kind, name, at, durationMs, thrown, added }) => ({
     plugin,
-    id: kind === "hook" || kind === "tool" ? `${kind}:${slug(name)}` : undefined,
+    id: kind !== "setup" && kind !== "cleanup" ? `${kind}:${slug(name)}` : undefined,
     label: `${kind} ${name}`.trim(),
     at,
     durationMs,
@@ -60,6 +61,7 @@ export function discoverParts(plugin: Inventory, runs: readonly Evidence[]): Oth
   return numberRepeats([
     ...unique(addedTools(entries).map(toolName)).map((name) => part("tool", name)),
     ...unique(hooks).map((name) => part("hook", name)),
+    ...additionsIn(entries).map(({ kind, name }) => part(kind, name)),
   ]);
 }
 
@@ -69,6 +71,9 @@ export function judgeOther(part: OtherPart, plugin: Inventory, runs: readonly Ev
   if (part.type === "hook") {
     return judgeHook(part.name, runs.map((run) => ({ run, calls: own([run]) })));
   }
+  const addition = additionsIn(entriesOf(plugin, runs))
+    .find(({ kind, name }) => kind === part.type && name === part.name);
+  if (addition) return judgeAddition(addition, own(runs), runs);
   const tool = part.type === "tool" &&
     addedTools(entriesOf(plugin, runs)).findLast((tool) => toolName(tool) === part.name);
   return tool ? judgeTool(tool, own(runs), runs) : judgeModule(plugin, runs);
@@ -82,7 +87,7 @@ function judgeModule(plugin: Inventory, runs: readonly Evidence[]): Verdict {
     return { facts: notLoaded(unseen("the host never said")), findings: [finding] };
   }
   const loaded = seen(`id ${id}`);
-  const reached = unseen("its tools and hooks carry its text");
+  const reached = unseen("its parts carry its text");
   const entries = entriesOf(plugin, runs);
   const calls = callsOf(plugin, runs);
   if (calls.length === 0) {
@@ -112,7 +117,7 @@ function judgeModule(plugin: Inventory, runs: readonly Evidence[]): Verdict {
     thrown && fail("Its cleanup threw", "Mend it", trace(thrown.stack)),
     hung && fail("Its cleanup never ended", "Let it end at once, or raise --timeout"),
   ].filter((finding) => !!finding);
-  const parts = count(discoverParts(plugin, runs).length, "tool or hook", "tools and hooks");
+  const parts = `${count(discoverParts(plugin, runs).length, "part")} added`;
   const ran = thrown || hung
     ? missed("its cleanup failed")
     : seen(`${cleanups.length > 0 ? "setup and cleanup" : "setup"}, ${parts}`);
