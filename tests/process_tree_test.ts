@@ -18,7 +18,7 @@ Deno.test("selectOwned() follows marks, parents and groups, and nothing else", (
 
 Deno.test("readPs() finds a mark where /proc cannot be read", async () => {
   using box = scratch();
-  const mark = crypto.randomUUID();
+  const mark = `/é ü/${crypto.randomUUID()}`;
   const children = [mark, `${mark}-other`].map((MARK) =>
     box.start("sleep", ["60"], { env: { MARK } })
   );

@@ -40,7 +40,11 @@ export async function initManifest(
     await Deno.mkdir(dirname(path), { recursive: true });
     await Deno.writeTextFile(path, text, { createNew: true });
   } catch (cause) {
-    if (isFile(path) && cause instanceof Deno.errors.AlreadyExists) throw taken(path);
+    if (
+      cause instanceof Deno.errors.AlreadyExists && await Deno.lstat(path).catch(() => undefined)
+    ) throw taken(path);
+    // Half a manifest would stand in the way of the next try.
+    await Deno.remove(path).catch(() => {});
     const next = "Choose another place with --manifest FILE";
     throw new LabError(`Cannot write "${path}": ${messageOf(cause)}`, next, { cause });
   }

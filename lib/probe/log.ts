@@ -84,7 +84,13 @@ export function appendRecord(path: string, record: ProbeRecord): void {
     // A writer that was killed left half a line, which must not take this one with it.
     const torn = size > 0 && !newline.every((byte, i) => last[i] === byte);
     let bytes = encode(torn ? `\n${line}` : line, encoding);
-    while (bytes.length > 0) bytes = bytes.subarray(file.writeSync(bytes));
+    try {
+      while (bytes.length > 0) bytes = bytes.subarray(file.writeSync(bytes));
+    } catch (error) {
+      // A full disk takes part of a line.
+      if (!WINDOWS) file.truncateSync(size);
+      throw error;
+    }
   } catch (error) {
     throw failure("write", path, error);
   }

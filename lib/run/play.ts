@@ -1,5 +1,6 @@
 import { join } from "../deps/path.ts";
 import { filesBelow, statOf, textOf } from "../base/files.ts";
+import { checkRoom } from "../base/full_disk.ts";
 import { mapStrings } from "../base/json.ts";
 import { redactData } from "../base/secrets.ts";
 import { excerpt } from "../base/text.ts";
@@ -44,6 +45,7 @@ export async function play(setup: Setup, script: Script): Promise<Evidence> {
       script.onProgress?.(`turn ${index + 1} of ${turns?.length}: ${excerpt(prompt, 40)}`);
     }
   };
+  checkRoom(sandbox.root);
   script.onProgress?.(`starting ${host.title}`);
   const account = await host.drive({
     ...stage,
@@ -61,6 +63,7 @@ export async function play(setup: Setup, script: Script): Promise<Evidence> {
     },
   });
   const leftovers = await sandbox.endProcesses(EXIT_GRACE_MS);
+  checkRoom(sandbox.root);
 
   const observed = { ...account, requests: model.requests, steps: model.player.played };
   const expectations = script.judged

@@ -90,6 +90,10 @@ export async function readPs(marks: readonly string[]): Promise<ProcessInfo[]> {
     args: [flags, "pid=,ppid=,pgid=,stat=,command="],
     signal: AbortSignal.timeout(10_000),
   }).output();
+  // Outside a UTF-8 locale, ps prints something else for each letter with an accent.
+  const patterns = marks.map((mark) =>
+    new RegExp(` ${mark.split(/[^ -~]+/).map(RegExp.escape).join("\\S+")}( |$)`)
+  );
   return new TextDecoder().decode(stdout).split("\n").flatMap((line) => {
     const row = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)/.exec(line);
     if (!row || row[4]?.startsWith("Z")) return [];
@@ -98,7 +102,7 @@ export async function readPs(marks: readonly string[]): Promise<ProcessInfo[]> {
       parent: Number(row[2]),
       group: Number(row[3]),
       name: row[5]?.split("/").at(-1) ?? "",
-      marked: marks.some((mark) => `${line} `.includes(` ${mark} `)),
+      marked: patterns.some((pattern) => pattern.test(line)),
     }];
   });
 }

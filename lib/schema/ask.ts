@@ -1,4 +1,5 @@
 // Lets Claude Code state its own schema: its /update-config skill puts it in the first request.
+import { checkRoom } from "../base/full_disk.ts";
 import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { seconds, tail } from "../base/text.ts";
@@ -71,6 +72,7 @@ export async function hearHost(path: string, signal?: AbortSignal): Promise<Stat
     kill(child);
     return statement;
   }
+  checkRoom(sandbox.root);
   if (heard) throw refuse("this release does not state it");
   if (statement === TIMED_OUT) throw refuse(`it sent no request in ${seconds(TIME_LIMIT_MS)}`);
   const { signal: killer, code } = child.status ?? {};
