@@ -6,6 +6,7 @@ import { fileURLToPath } from "../lib/deps/url.ts";
 import { LabError } from "../lib/base/lab_error.ts";
 import { deno, REPO } from "./release_files.ts";
 
+const MAGIC = "d3n0l4nd";
 const PACKAGES = ".deno_compile_node_modules/localhost";
 /** A file named like this is needed at run time, but is in no graph, so Deno leaves it out. */
 const BESIDE_SOURCE =
@@ -25,8 +26,9 @@ interface Graph {
 /** The files in a compiled program, by path. */
 export function embeddedFiles(program: Uint8Array): Map<string, Buffer> {
   const bytes = Buffer.from(program.buffer, program.byteOffset, program.length);
-  const index = bytes.indexOf('[{"Dir":{"n":"', bytes.lastIndexOf('{"argv":['));
-  if (index < 8) {
+  const start = sectionStart(bytes);
+  const index = bytes.indexOf('[{"Dir":{"n":"', start);
+  if (start === -1 || index === -1) {
     throw new LabError(
       "Cannot find the list of files in the compiled program",
       "If Deno changed its layout, adapt scripts/embedded_files.ts",
@@ -40,6 +42,14 @@ export function embeddedFiles(program: Uint8Array): Map<string, Buffer> {
       return File ? [[prefix + File.n, data.subarray(File.o[0], File.o[0] + File.o[1])]] : [];
     });
   return new Map(flatten(JSON.parse(bytes.toString("utf8", index, end)), ""));
+}
+
+/** The runtime holds the magic word too, but no metadata after it. */
+function sectionStart(bytes: Buffer): number {
+  for (let at = bytes.indexOf(MAGIC); at !== -1; at = bytes.indexOf(MAGIC, at + 1)) {
+    if (bytes.toString("latin1", at + 16, at + 23) === '{"argv"') return at;
+  }
+  return -1;
 }
 
 /** Throws unless a program holds every module, asset and package that main.ts can come to load. */
