@@ -211,9 +211,9 @@ Deno.test("the index of a log places records as a dump does, and a search takes 
   const { entries, skipped } = await indexLog(log.path, () => null);
   const { records } = await dumpLog(log.path, { limit: Infinity });
   assert.deepEqual(
-    entries.map(({ lineage }) => lineage),
+    entries.map(({ place }) => place.lineage),
     records.map(({ request }) => request.lineage),
   );
-  assert.deepEqual([entries.at(-1).lineage.parent, skipped.count], [long, 1]);
+  assert.deepEqual([entries.at(-1).place.lineage.parent, skipped.count], [long, 1]);
   assert.deepEqual(await searchLog(log.path, ['"hi"', "(TWICE)"]), [NESTED.length + 1]);
 });

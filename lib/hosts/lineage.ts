@@ -43,7 +43,7 @@ export interface Context {
 /** Takes all of a log, then places any part of it. It keeps links, never payloads. */
 export interface LineageTracker {
   add(seen: Observation): void;
-  /** Only after the last `add`. Of a hook's payload it may read ids and short top-level texts. */
+  /** Call this only after the last `add`. */
   resolve(seen: Observation): Lineage;
 }
 
@@ -51,6 +51,8 @@ export interface LineageRules {
   /** Reads what can only be known while a hook runs, for the record to keep. */
   note?(payload: JsonObject): JsonObject | undefined;
   context(seen: Observation): Partial<Context>;
+  /** Hooks of one event that agree in these texts of their payloads have the same place. */
+  placedBy: readonly string[];
   track(): LineageTracker;
 }
 

@@ -1,21 +1,22 @@
 // A whole log at a glance, from one pass over the file: what a viewer pages through.
-import { asString, type JsonObject } from "../base/json.ts";
-import { isProbeHost, type ProbeHost } from "../hosts/event_families.ts";
+import { asString } from "../base/json.ts";
+import { isProbeHost } from "../hosts/event_families.ts";
 import type { Lineage, LineageTracker, Observation } from "../hosts/lineage.ts";
 import { LINEAGE_RULES } from "../hosts/lineage_table.ts";
 import { type Extent, logLines, readLog, SkippedLines } from "./log.ts";
 import { type ProbeRecord, unknownHost } from "./record.ts";
 import { observer } from "./resolve_log.ts";
 
-/** A text that is longer than this is content, unless it is an id. */
-const MAX_LABEL_CHARS = 200;
+/** Where records are, by the whole log. Many share one. */
+export interface Place {
+  host: string;
+  agentType: string;
+  lineage: Lineage;
+}
 
 export interface IndexEntry<T> extends Extent {
   line: number;
-  host: string;
-  agentType: string;
-  /** By the whole log. */
-  lineage: Lineage;
+  place: Place;
   picked: T;
 }
 
@@ -26,7 +27,7 @@ export interface LogIndex<T> {
 
 /**
  * Places every record, and keeps what `pick` takes from it. Unlike `resolveLog` it parses each line
- * once, and pays with a few hundred bytes of memory a record.
+ * once, and pays with some memory for each record.
  */
 export async function indexLog<T>(
   path: string,
@@ -34,37 +35,34 @@ export async function indexLog<T>(
 ): Promise<LogIndex<T>> {
   const skipped = new SkippedLines();
   const trackers = new Map<string, LineageTracker>();
-  const track = (host: ProbeHost): LineageTracker =>
-    trackers.get(host) ?? trackers.set(host, LINEAGE_RULES[host].track()).get(host)!;
   const observe = observer();
   const entries: IndexEntry<T>[] = [];
-  const observations: Observation[] = [];
+  const places = new Map<string | number, { place: Place; seen: Observation }>();
   const lines = readLog(path, { onSkipped: (line) => skipped.add(line) });
   for await (const { line, offset, length, record } of lines) {
     const { host } = record.event.canonical.provenance;
-    const { actor, lineage } = record.request;
+    const rules = isProbeHost(host) ? LINEAGE_RULES[host] : undefined;
+    if (rules && !trackers.has(host)) trackers.set(host, rules.track());
     const seen = observe(record);
-    if (isProbeHost(host)) track(host).add(seen);
-    if (seen.kind === "hook") seen.payload = labelsOf(seen.payload, record.ids);
-    observations.push(seen);
-    const agentType = asString(actor?.type);
-    entries.push({ line, offset, length, host, agentType, lineage, picked: pick(record) });
+    trackers.get(host)?.add(seen);
+    const fields = rules?.placedBy ?? [];
+    const texts = fields.map((name) => seen.payload[name]).map((v) => typeof v === "string" && v);
+    const key = seen.kind === "hook" ? JSON.stringify([host, seen.name, texts]) : line;
+    let known = places.get(key);
+    if (!known) {
+      // Whole payloads would keep the file in memory.
+      if (seen.kind === "hook") {
+        seen.payload = Object.fromEntries(fields.map((f, i) => [f, texts[i]]));
+      }
+      const agentType = asString(record.request.actor?.type);
+      places.set(key, known = { place: { host, agentType, lineage: unknownHost(host) }, seen });
+    }
+    entries.push({ line, offset, length, place: known.place, picked: pick(record) });
   }
-  entries.forEach((entry, i) => {
-    entry.lineage = trackers.get(entry.host)?.resolve(observations[i]!) ?? unknownHost(entry.host);
-  });
+  for (const { place, seen } of places.values()) {
+    place.lineage = trackers.get(place.host)?.resolve(seen) ?? place.lineage;
+  }
   return { entries, skipped };
-}
-
-/** A hook is placed by the names in its payload, so its input and output need not be kept. */
-function labelsOf(payload: JsonObject, ids: ProbeRecord["ids"]): JsonObject {
-  const labels = { ...payload };
-  for (const key in labels) {
-    const value = labels[key];
-    const isLabel = typeof value === "string" && (value.length <= MAX_LABEL_CHARS || key in ids);
-    if (!isLabel) labels[key] = undefined;
-  }
-  return labels;
 }
 
 /** The numbers of the lines that hold every word, in any case. */

@@ -47,6 +47,7 @@ export const claudeLineage: LineageRules = {
       agentType: asString(payload.agent_type),
       workspace: asString(payload.cwd),
     },
+  placedBy: ["session_id", "agent_id", "agent_type"],
   track: () => new ClaudeTracker(),
 };
 

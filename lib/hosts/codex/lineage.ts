@@ -37,6 +37,7 @@ export const codexLineage: LineageRules = {
       hostVersion: asString(asObject(notes.rollout).version),
     };
   },
+  placedBy: ["session_id", "agent_id", "thread_id"],
   track: () => new CodexTracker(),
 };
 

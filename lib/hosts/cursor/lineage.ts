@@ -47,6 +47,7 @@ export const cursorLineage: LineageRules = {
       workspace: asStrings(payload.workspace_roots)[0],
       hostVersion: asString(payload.cursor_version),
     },
+  placedBy: ["conversation_id"],
   track: () => new CursorTracker(),
 };
 

@@ -3,7 +3,7 @@ import { asObject, asString, isObject } from "../../base/json.ts";
 import { excerpt } from "../../base/text.ts";
 import { UNVERIFIED_HOSTS } from "../../hosts/event_families.ts";
 import { conversationKey, type DumpedRecord } from "../../probe/dump.ts";
-import type { IndexEntry, LogIndex } from "../../probe/log_index.ts";
+import type { LogIndex, Place } from "../../probe/log_index.ts";
 import type { ProbeRecord } from "../../probe/record.ts";
 import { shown } from "../html.ts";
 import { hostTitle } from "../run/stored_run.ts";
@@ -88,7 +88,7 @@ export function logData({ entries, skipped }: LogIndex<Glance>, texts: Texts): L
   const branches: Branch[] = [];
   const numbers = new Map<string, number>();
   const parents = new Map<Branch, string>();
-  const branchOf = ({ host, lineage }: IndexEntry<Glance>): number => {
+  const branchOf = ({ host, lineage }: Place): number => {
     const placed = lineage.state === "available";
     const key = placed
       ? conversationKey(host, lineage.root, lineage.conversation)
@@ -104,9 +104,11 @@ export function logData({ entries, skipped }: LogIndex<Glance>, texts: Texts): L
     numbers.set(key, branches.length);
     return branches.push(branch) - 1;
   };
-  const rows = entries.map((entry) => {
-    const { line, lineage, agentType, picked } = entry;
-    const number = branchOf(entry);
+  const places = new Map<Place, number>();
+  const rows = entries.map(({ line, place, picked }) => {
+    const { lineage, agentType } = place;
+    const number = places.get(place) ?? branchOf(place);
+    places.set(place, number);
     const placed = lineage.state === "available";
     if (placed && agentType) branches[number]!.type ??= shown(agentType);
     return [line, number, placed && lineage.basis === "inferred" ? 1 : 0, ...picked];
@@ -116,6 +118,8 @@ export function logData({ entries, skipped }: LogIndex<Glance>, texts: Texts): L
     // Depths that a host states may disagree, and must not make a loop.
     if (above !== undefined && branches[above]!.depth! < branch.depth!) branch.above = above;
   }
-  const unverified = UNVERIFIED_HOSTS.filter((id) => entries.some(({ host }) => host === id));
+  const unverified = UNVERIFIED_HOSTS.filter((id) =>
+    entries.some(({ place }) => place.host === id)
+  );
   return { texts: texts.list, branches, rows, skipped, unverified: unverified.map(hostTitle) };
 }

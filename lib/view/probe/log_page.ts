@@ -94,7 +94,7 @@ export async function recordOnLine(
 function recordOf(path: string, entry: IndexEntry<Glance> | undefined): ProbeRecord {
   const record = entry && rereadRecord(path, entry);
   if (!record) throw new LabError("The log has no such record", "It may have been reset");
-  record.request.lineage = entry.lineage;
+  record.request.lineage = entry.place.lineage;
   return redactSecrets(record);
 }
 
