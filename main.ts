@@ -1,11 +1,14 @@
-#!/usr/bin/env -S deno run -A --unstable-lazy-dynamic-imports
+#!/usr/bin/env -S deno run -A --no-prompt --unstable-lazy-dynamic-imports
 import { EXTENSION_ENTRY } from "./lib/harness/extensions/entry.ts";
+import { dropClasses } from "./lib/cli/permissions/drop_classes.ts";
+import { READS_AND_WRITES } from "./lib/cli/permissions/grants.ts";
 
 if (import.meta.main) {
   const [first, second, ...rest] = Deno.args;
   if (first === "probe" && second === "hook" && !rest.includes("--help") && !rest.includes("-h")) {
     // A host waits for this at every event, and takes any exit code but 0 for an answer.
     const { recordHook } = await import("./lib/cli/probe/hook.ts");
+    dropClasses(READS_AND_WRITES);
     recordHook(rest);
     Deno.exit(0);
   } else if (first === EXTENSION_ENTRY && second) {
@@ -13,7 +16,7 @@ if (import.meta.main) {
     // Not awaited: Deno would take an extension that waits in vain for an error in this module.
     serveExtension(second).then(() => Deno.exit(0));
   } else {
-    const { main } = await import("./lib/cli/main.ts");
-    Deno.exit(await main(Deno.args));
+    const { start } = await import("./lib/cli/start.ts");
+    await start(import.meta.url);
   }
 }

@@ -6,7 +6,8 @@ import { LabError } from "../lib/base/lab_error.ts";
 import { deno, DIST, runScript, writeChecksums } from "./release_files.ts";
 
 /** Without --no-config, the project in which the file happens to lie would configure lab. */
-const SHEBANG = "#!/usr/bin/env -S deno run -A --no-config --unstable-worker-options\n";
+const SHEBANG =
+  "#!/usr/bin/env -S LAB_WORKER_OPTIONS=1 deno run -A --no-prompt --no-config --unstable-worker-options\n";
 
 await runScript(async () => {
   const { values } = parseArgs({ args: Deno.args, options: { out: { type: "string" } } });

@@ -20,6 +20,8 @@ const FLAGS = [
   // A program has one set of grants. Each command narrows them, in a worker.
   "--allow-all",
   "--unstable-worker-options",
+  // On a terminal, Deno would otherwise offer to grant what a command has given up.
+  "--no-prompt",
   // The program would keep compiled code under a fixed name in the temp folder, which may be
   // shared with other users, and trust what it finds there.
   "--no-code-cache",

@@ -3,11 +3,17 @@ import { decodeText } from "./decode_text.ts";
 import { formatLimit, MAX_FILE_BYTES } from "./limits.ts";
 import { whileBusy } from "./while_busy.ts";
 
+/** What Deno refuses to look at may well be there, so a refusal must not pass for its absence. */
+function rethrowRefusal(error: unknown): void {
+  if (error instanceof Deno.errors.NotCapable) throw error;
+}
+
 /** Follows links. Gives `undefined` for anything that cannot be reached. */
 export function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
-  } catch {
+  } catch (error) {
+    rethrowRefusal(error);
     return undefined;
   }
 }
@@ -31,7 +37,8 @@ export function isExecutable(path: string): boolean {
 export function namesIn(dir: string): string[] {
   try {
     return [...Deno.readDirSync(dir)].map((entry) => entry.name).sort();
-  } catch {
+  } catch (error) {
+    rethrowRefusal(error);
     return [];
   }
 }
@@ -68,7 +75,8 @@ export function isInside(dir: string, path: string): boolean {
 export function textOf(path: string): string | undefined {
   try {
     return Deno.readTextFileSync(path);
-  } catch {
+  } catch (error) {
+    rethrowRefusal(error);
     return undefined;
   }
 }

@@ -13,5 +13,7 @@ export class LabError extends Error {
 /** The message of anything thrown, without the call details that Deno appends to OS errors. */
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
+  // No flag would help: lab itself has given the permission up.
+  if (error instanceof Deno.errors.NotCapable) return message.replace(/, run again with .*$/s, "");
   return message.replace(/ \(os error \d+\).*$/s, "");
 }

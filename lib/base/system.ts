@@ -21,9 +21,11 @@ export function variablesOf(
     Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
 }
 
+export const TEMP_VARIABLES: readonly string[] = ["TMPDIR", "TEMP", "TMP"];
+
 /** The folders for temporary files, the usual one first. */
 export function tempFolders(env: Variables = Deno.env.get, os: Os = Deno.build.os): string[] {
-  const named = ["TMPDIR", "TEMP", "TMP"].flatMap((name) => env(name) || []);
+  const named = TEMP_VARIABLES.flatMap((name) => env(name) || []);
   // On Windows the usual one lies in the user's home, below the hosts' own configuration.
   const shared = os === "windows" ? [systemPath(env, "Temp")] : ["/tmp", "/var/tmp"];
   return [...new Set([...named, ...shared])];

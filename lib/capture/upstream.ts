@@ -1,6 +1,7 @@
 import { LabError } from "../base/lab_error.ts";
 import { parseBaseUrl } from "../wire/base_url.ts";
 
+export const DEFAULT_PORT = 8787;
 export const DEFAULT_UPSTREAM = "https://api.anthropic.com";
 
 const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|(.+\.)?localhost\.?|\[::(1|ffff:7f00:1)?\])$/;

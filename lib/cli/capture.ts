@@ -4,14 +4,13 @@ import { type CaptureOptions, CaptureProxy } from "../capture/proxy.ts";
 import { Recorder } from "../capture/recorder.ts";
 import { Store } from "../capture/store.ts";
 import { readStoredRequest } from "../capture/stored_request.ts";
+import { DEFAULT_PORT } from "../capture/upstream.ts";
 import { shellLine, speaksOnlyOpenAi, throughProxy } from "../hosts/through_proxy.ts";
 import { runAttached } from "./capture_child.ts";
 import { CaptureOutput } from "./capture_output.ts";
 import type { Arguments, Command } from "./command.ts";
 import { Progress } from "./progress.ts";
 import { note, print, printable, printWarning } from "./terminal.ts";
-
-const DEFAULT_PORT = 8787;
 
 export const command: Command = {
   usage: ["lab capture [flags]", "lab capture [flags] -- COMMAND..."],

@@ -22,7 +22,12 @@ export function groupHelp(group: string): string {
 export function mainHelp(): string {
   return [
     "lab runs a coding-agent plugin in the real host, offline, and says what works.",
-    section("Usage", ["lab COMMAND [arguments]", "lab COMMAND --help", "lab --version"]),
+    section("Usage", [
+      "lab COMMAND [arguments]",
+      "lab COMMAND --help",
+      "lab --show-permissions COMMAND [arguments]",
+      "lab --version",
+    ]),
     commandList(""),
     section("Examples", ["lab hosts install claude", "lab test ./my-plugin"]),
     "Exit codes: 0 fine, 1 a check failed, 2 a wrong call or lab could not do the work.",

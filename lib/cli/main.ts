@@ -1,12 +1,14 @@
+import { LabError } from "../base/lab_error.ts";
 import { VERSION } from "../base/version.ts";
 import { findCommand, isGroup } from "./find_command.ts";
 import { commandHelp, groupHelp, mainHelp } from "./help.ts";
 import { Interruption } from "./interruption.ts";
 import { parseArguments } from "./parse_arguments.ts";
+import { CLASSES, readLine } from "./permissions/grants.ts";
 import { printError } from "./print_error.ts";
-import { note, print } from "./terminal.ts";
+import { note, print, printJson } from "./terminal.ts";
 
-/** Runs a command line and gives its exit code. */
+/** Runs a command line with the permissions of this thread, and gives its exit code. */
 export async function main(argv: readonly string[]): Promise<number> {
   using interruption = new Interruption();
   try {
@@ -36,6 +38,7 @@ async function dispatch(
     print(`lab ${VERSION}`);
     return 0;
   }
+  if (first === "--show-permissions") return await showPermissions(argv.slice(1));
   if (isGroup(first) && ["--help", "-h", undefined].includes(second)) {
     (second ? print : note)(groupHelp(first));
     return second ? 0 : 2;
@@ -51,5 +54,19 @@ async function dispatch(
     return command.refusalCode;
   }
   print(commandHelp(command));
+  return 0;
+}
+
+async function showPermissions(argv: readonly string[]): Promise<number> {
+  if (argv.length === 0 || (argv.length === 1 && isGroup(argv[0]!))) {
+    throw new LabError(
+      "Cannot show permissions: no command is named",
+      "Write the whole command after the flag, such as: lab --show-permissions probe dump",
+    );
+  }
+  const { name, entry, rest } = findCommand(argv);
+  parseArguments(name, (await entry.load()).command, rest);
+  const grants = await entry.grants(readLine(rest));
+  printJson(Object.fromEntries(CLASSES.map((name) => [name, grants[name]])));
   return 0;
 }

@@ -10,6 +10,13 @@ export interface Launch {
   env: Record<string, string>;
 }
 
+/** The user's variables that bear on where a host's requests go. */
+export const PROXIED_VARIABLES: readonly string[] = [
+  "ANTHROPIC_BASE_URL",
+  "ENABLE_TOOL_SEARCH",
+  "OPENAI_API_KEY",
+];
+
 export function speaksOnlyOpenAi(program: string): boolean {
   return /^codex(\.\w+)?$/i.test(basename(program));
 }

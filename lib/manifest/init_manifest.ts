@@ -37,7 +37,7 @@ export async function initManifest(
   if (names.length > 1) configs.unshift({ name: freeName("all", names), plugins: names });
   const text = `${JSON.stringify({ version: 1, plugins, configs }, null, 2)}\n`;
   try {
-    await Deno.mkdir(dirname(path), { recursive: true });
+    if (!isDirectory(dirname(path))) await Deno.mkdir(dirname(path), { recursive: true });
     await Deno.writeTextFile(path, text, { createNew: true });
   } catch (cause) {
     if (

@@ -196,13 +196,15 @@ function describeProcess(): ProbeRecord["process"] {
   } catch {
     // The session has removed its own folder.
   }
+  // A worker has no main module, but is started from the same one.
+  const entry: string = Deno.mainModule ?? location.href;
   return {
     pid: Deno.pid,
     ppid: Deno.ppid,
     cwd,
     execPath: Deno.execPath(),
     // Run from a URL, that may hold a login or a token.
-    entry: Deno.mainModule.replace(/(?<=^https?:\/\/)[^/]*@|\?.*/g, ""),
+    entry: entry.replace(/(?<=^https?:\/\/)[^/]*@|\?.*/g, ""),
     uptimeMs: Math.round(performance.now()),
   };
 }

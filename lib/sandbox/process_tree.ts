@@ -1,8 +1,9 @@
 // Finds and ends what a run left behind. Hosts start commands in sessions of their own and `nohup`
 // outlives its parent, so neither a process group nor the parent chain finds them all. What every
 // descendant inherits is the environment, and that names the sandbox.
-import { namesIn, textOf } from "../base/files.ts";
+import { unconfined } from "../base/unconfined.ts";
 import { poll } from "../base/wait.ts";
+import { readProc } from "./proc_table.ts";
 
 export interface ProcessInfo {
   pid: number;
@@ -65,22 +66,8 @@ async function ownedProcesses(
   known?: readonly ProcessInfo[],
 ): Promise<ProcessInfo[]> {
   if (Deno.build.os === "windows") return [];
-  return selectOwned(textOf("/proc/self/stat") ? readProc(marks) : await readPs(marks), known);
-}
-
-function readProc(marks: readonly string[]): ProcessInfo[] {
-  return namesIn("/proc").filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
-    const stat = /^\d+ \((.*)\) (\S) (\d+) (\d+)/s.exec(textOf(`/proc/${pid}/stat`) ?? "");
-    if (!stat || stat[2] === "Z" || stat[4] === "0") return [];
-    const environment = `\0${textOf(`/proc/${pid}/environ`) ?? ""}`;
-    return [{
-      pid: Number(pid),
-      parent: Number(stat[3]),
-      group: Number(stat[4]),
-      name: stat[1] ?? "",
-      marked: marks.some((mark) => environment.includes(`\0${mark}\0`)),
-    }];
-  });
+  const table = unconfined("processes", () => readProc(marks), [...marks]);
+  return selectOwned(table ?? await readPs(marks), known);
 }
 
 /** The process table from `ps`, for systems where /proc cannot be read. */

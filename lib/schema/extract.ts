@@ -33,9 +33,10 @@ export async function extract(
     if (scanned && isSettingsSchema(scanned.schema)) {
       return { ...scanned, method: "scan", version: scanned.version ?? bundle.version };
     }
-    if (method === "scan") {
+    if (scanned || method === "scan") {
+      const why = scanned ? "its settings have no keys" : "this build holds no JavaScript source";
       throw new LabError(
-        `Cannot scan "${bundle.path}": this build holds no JavaScript source`,
+        `Cannot scan "${bundle.path}": ${why}`,
         "Use --method ask, which runs it offline",
       );
     }

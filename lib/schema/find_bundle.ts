@@ -4,6 +4,7 @@ import { cacheFolder } from "../base/cache_folder.ts";
 import { isDirectory, isFile, namesIn, statOf, textOf } from "../base/files.ts";
 import { asObject, asString, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
+import { unconfined } from "../base/unconfined.ts";
 import { findProgram } from "../sandbox/find_program.ts";
 import { compareVersions, VERSION_FORM } from "./versions.ts";
 
@@ -22,6 +23,11 @@ export interface Bundle {
 
 /** Without `given`: the Claude Code on PATH, or else the newest in lab's cache. */
 export function findBundle(given?: string): Bundle {
+  // The search looks in many places, and a scan may read only the file that it ends at.
+  return unconfined("bundle", () => search(given));
+}
+
+function search(given: string | undefined): Bundle {
   const start = given ?? findProgram("claude") ?? newestCached();
   let real: string;
   try {

@@ -1,5 +1,7 @@
 import { join } from "../../deps/path.ts";
-import { isExecutable, namesIn, textOf } from "../../base/files.ts";
+import { isExecutable, namesIn } from "../../base/files.ts";
+import { unconfined } from "../../base/unconfined.ts";
+import { readProcessor } from "../../sandbox/proc_table.ts";
 import type { Host } from "../host.ts";
 import { byHand } from "./by_hand.ts";
 import { ofOther } from "./cost_rules.ts";
@@ -55,7 +57,7 @@ export const opencode: Host = {
 function executableIn(nodeModules: string): string | undefined {
   const musl = Deno.build.env === "musl";
   // The "baseline" build runs on any x64 processor, the other only on one with AVX2.
-  const baseline = !/\savx2\s/.test(textOf("/proc/cpuinfo") ?? "");
+  const baseline = !/\savx2\s/.test(unconfined("processor", readProcessor));
   const misfit = (name: string): number =>
     2 * +(name.includes("musl") !== musl) + +(name.includes("baseline") !== baseline);
   // Deno keeps the dependencies of a package in a store of its own.

@@ -1,0 +1,34 @@
+import { TEMP_VARIABLES } from "../../base/system.ts";
+import { defaultCaptureFolder } from "../../capture/store.ts";
+import { DEFAULT_PORT, DEFAULT_UPSTREAM } from "../../capture/upstream.ts";
+import { PROXIED_VARIABLES } from "../../hosts/through_proxy.ts";
+import { addresses, type Grant, type Grants, type Line, listeningOn, PRINTING } from "./grants.ts";
+import { paths } from "./paths.ts";
+
+export function captureGrants(line: Line): Grants {
+  const [program] = line.rest;
+  const out = line.value("out") ?? defaultCaptureFolder();
+  const isOffline = line.has("count") && line.has("no-count") && program === undefined;
+  // A proxy that the environment names needs no grant: Deno checks the address behind it.
+  const upstream = line.value("upstream") ??
+    (Deno.env.get("ANTHROPIC_BASE_URL") || DEFAULT_UPSTREAM);
+  const anyPort = program !== undefined && !line.has("port");
+  const listening = listeningOn(line.value("port") ?? DEFAULT_PORT, ...anyPort ? [0] : []);
+  const grants: Grants = {
+    read: paths(out, line.value("count")),
+    write: paths(out),
+    net: !isOffline && [...listening, ...addresses(upstream)],
+    run: program ? onlyProgram(program) : false,
+    env: [...PRINTING, ...TEMP_VARIABLES, ...PROXIED_VARIABLES],
+  };
+  if (Deno.build.os !== "windows") return grants;
+  // There lab looks behind a command's shim, and ends it with another program.
+  return { ...grants, env: true, ...program ? { read: true, run: true } : {} };
+}
+
+/** Deno hands the dynamic linker's variables to a program only under the whole class. */
+function onlyProgram(program: string): Grant {
+  const linked = Object.entries(Deno.env.toObject())
+    .some(([name, value]) => /^(LD|DYLD)_/i.test(name) && value.trim() !== "");
+  return linked || [program];
+}

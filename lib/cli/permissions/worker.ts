@@ -1,0 +1,61 @@
+// The main thread's side of a command that runs in a worker. It keeps its own permissions, loads no
+// command and listens for no signal.
+import type { Question } from "../../base/unconfined.ts";
+import { type Grant, type Grants, readLine } from "./grants.ts";
+import { holds } from "./held.ts";
+import { type Answer, reply, type WorkerMessage } from "./worker_channel.ts";
+
+/** All that a worker can learn from outside its grants. */
+const ANSWERS: Record<Question, (input: string[]) => Promise<unknown>> = {
+  processes: async (marks) => (await import("../../sandbox/proc_table.ts")).readProc(marks),
+  processor: async () => (await import("../../sandbox/proc_table.ts")).readProcessor(),
+  // The worker has no say in which bundle.
+  bundle: async () =>
+    (await import("../../schema/find_bundle.ts")).findBundle(readLine(Deno.args).value("bundle")),
+};
+
+/** Loads `entry` in a worker that has only `grants`, and gives the exit code that it posts. */
+export async function runInWorker(entry: string, grants: Grants): Promise<number> {
+  const option = (grant: Grant): "inherit" | false | string[] =>
+    typeof grant === "boolean" ? grant && "inherit" : [...grant];
+  const worker = new Worker(entry, {
+    type: "module",
+    deno: {
+      permissions: {
+        read: grants.read === true ? "inherit" : [...grants.read || [], ...await ownSource(entry)],
+        write: option(grants.write),
+        net: option(grants.net),
+        run: option(grants.run),
+        env: option(grants.env),
+        sys: "inherit",
+        import: !import.meta.url.startsWith("file:") && "inherit",
+        ffi: false,
+      },
+    },
+  });
+  return await new Promise((resolve) => {
+    worker.onmessage = async ({ data }: MessageEvent<WorkerMessage>) => {
+      if ("code" in data) resolve(data.code);
+      else reply(data.buffer, await answer(data.question, data.input));
+    };
+  });
+}
+
+async function answer(question: Question, input: string[]): Promise<Answer> {
+  try {
+    return { value: await ANSWERS[question](input) };
+  } catch (error) {
+    const { message, next } = error as { message: string; next?: string };
+    return { error: { message, next } };
+  }
+}
+
+/** Deno counts a module that is loaded lazily from a checkout as a file that is read. */
+async function ownSource(entry: string): Promise<string[]> {
+  // A bundle is one module.
+  if (!import.meta.url.startsWith("file:") || entry === import.meta.url) return [];
+  const { fileURLToPath } = await import("../../deps/url.ts");
+  return ["lib", "probes", "deno.json"]
+    .map((name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url)))
+    .filter((path) => holds({ name: "read", path }));
+}
