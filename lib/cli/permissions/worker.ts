@@ -22,7 +22,7 @@ export async function runInWorker(entry: string, grants: Grants): Promise<number
     type: "module",
     deno: {
       permissions: {
-        read: grants.read === true ? "inherit" : [...grants.read || [], ...await ownSource(entry)],
+        read: grants.read === true ? "inherit" : [...grants.read || [], ...ownSource(entry)],
         write: option(grants.write),
         net: option(grants.net),
         run: option(grants.run),
@@ -51,11 +51,10 @@ async function answer(question: Question, input: string[]): Promise<Answer> {
 }
 
 /** Deno counts a module that is loaded lazily from a checkout as a file that is read. */
-async function ownSource(entry: string): Promise<string[]> {
+function ownSource(entry: string): string[] {
+  const { dirname, url } = import.meta;
   // A bundle is one module.
-  if (!import.meta.url.startsWith("file:") || entry === import.meta.url) return [];
-  const { fileURLToPath } = await import("../../deps/url.ts");
-  return ["lib", "probes", "deno.json"]
-    .map((name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url)))
+  if (dirname === undefined || url === entry) return [];
+  return ["lib", "probes", "deno.json"].map((name) => `${dirname}/../../../${name}`)
     .filter((path) => holds({ name: "read", path }));
 }
