@@ -9,7 +9,7 @@ export interface Line {
   length: number;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 
 /** Tells from a file's first two bytes, with or without a byte order mark. */
 export function encodingOf([first, second]: Uint8Array): Encoding {
@@ -29,7 +29,7 @@ export async function* linesOf(
   const encoding = encodingOf(head.subarray(0, await file.read(head) ?? 0));
   const decode = decoderOf(encoding);
   await file.seek(from, Deno.SeekMode.Start);
-  let buffer = new Uint8Array(CHUNK_BYTES);
+  let buffer = new Uint8Array(Math.min(CHUNK_BYTES, to - from));
   /** The file offset of the buffer's first byte, which starts a line. */
   let offset = from;
   let filled = 0;

@@ -89,8 +89,10 @@ function itemsAt(place: string): Item[] {
   if (root === undefined) return [];
   if (!ownFile(root)) return itemsIn(root, root, 0);
   const [dir, name] = [dirname(root), basename(root)];
-  if (name === "captures.ndjson" || isLog(root)) return [makeItem("log", root, shortName(root))];
-  const kind = PAGE_FILE.test(name) ? kindsOf(dir, entriesOf(dir))[0] : undefined;
+  if (name.endsWith(".ndjson") || isLog(root)) return [makeItem("log", root, shortName(root))];
+  const kind = PAGE_FILE.test(name) || name === "report.html"
+    ? kindsOf(dir, entriesOf(dir))[0]
+    : undefined;
   return kind ? [makeItem(kind, dir, basename(dir))] : [];
 }
 
@@ -126,9 +128,11 @@ function kindsOf(dir: string, entries: readonly Deno.DirEntry[]): Kind[] {
   return kinds.filter((kind) => kind !== false);
 }
 
-/** Hosts' streams have the same ending. A log's first line may be torn. */
+/** Hosts' streams have the same ending. A log's first line may be torn, or its keys sorted. */
 function isLog(file: string): boolean {
-  return /(^|\n)\W{0,3}\{\s*"version":\s*\d+,\s*"kind":\s*"(hook|mcp)"/.test(headOf(file));
+  return /"version":\s*\d+,\s*"kind":\s*"(hook|mcp)"|"canonical":\s*\{\s*"event":/.test(
+    headOf(file),
+  );
 }
 
 export function headOf(file: string): string {

@@ -1,3 +1,4 @@
+import { LabError } from "../../base/lab_error.ts";
 import { readComparison } from "../../eval/comparison.ts";
 import { capturePage } from "../capture_page.ts";
 import { comparisonPage } from "../eval/comparison_page.ts";
@@ -5,6 +6,8 @@ import { type Page, renderPage } from "../page.ts";
 import { logPage } from "../probe/log_page.ts";
 import { runPage } from "../run_page.ts";
 import { type Item, mainFile, stateOf } from "./catalog.ts";
+
+const MAX_EXPORTED_LOG_BYTES = 300e6;
 
 /** The `data` of a served page may answer with a promise. */
 export async function itemPage(item: Item, { served = false } = {}): Promise<Page> {
@@ -26,5 +29,11 @@ export async function itemPage(item: Item, { served = false } = {}): Promise<Pag
 
 /** One file that needs no server and no network. */
 export async function exportItem(item: Item): Promise<string> {
+  if (stateOf(item).bytes > MAX_EXPORTED_LOG_BYTES && item.kind === "log") {
+    throw new LabError(
+      `Cannot export "${item.name}": a log of over 300 MB does not fit in one page`,
+      "Export one session's .records.ndjson, or some of the log's lines",
+    );
+  }
   return renderPage(await itemPage(item)).html;
 }

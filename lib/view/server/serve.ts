@@ -14,6 +14,8 @@ import { exportItem, itemPage } from "./item_page.ts";
 import script from "./live.js" with { type: "text" };
 import style from "./server.css" with { type: "text" };
 
+const READ_AHEAD_BYTES = 200e6;
+
 export interface Viewer extends AsyncDisposable {
   /** With the token. */
   url: string;
@@ -40,6 +42,9 @@ export function serveView(places: readonly string[], workbench: Workbench, port 
     }
   };
   const server = listen(port, handle);
+  // A long log is read while the user goes to the browser.
+  const log = catalog.newestFirst().find(({ kind }) => kind === "log");
+  if (log && log.bytes < READ_AHEAD_BYTES) itemPage(log, { served: true });
   return {
     url: `http://127.0.0.1:${server.addr.port}/${token}/`,
     catalog,
