@@ -132,3 +132,15 @@ Deno.test("findPlugins() reads each host's marketplace, and tells one from a plu
   );
   assert.throws(() => findPlugins([join(box.work, "torn")]), /not valid JSON/);
 });
+
+Deno.test("whether a name is reserved is for the marketplace's validator to say", async () => {
+  const name = "claude-notes";
+  using box = scratch({
+    [FILE]: market([{ name, source: "./a" }]),
+    ...inFolder("a", plugin(skill("one"), { name })),
+  });
+  const only = ["--only", "validate", "--only", "marketplace"];
+  const report = readReport(await box.lab(["test", "--host", CLAUDE, "--json", ...only]));
+  report.expect("marketplace:file", "fail", /entry claude-notes.* is reserved/);
+  report.expectClean("marketplace:file");
+});

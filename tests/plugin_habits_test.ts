@@ -29,6 +29,8 @@ Deno.test("lab test copes with optional arguments, ~/.claude, and hooks that cat
     "skills/queue/SKILL.md": command("jobs.sh"),
     "commands/typo.md": command("typo.sh"),
     "commands/session.md": command("session.sh"),
+    "commands/audit.md": markdown("description: Audits\nallowed-tools: NotebookRead BashOutput"),
+    "workflows/scan.js": `export const meta = { name: "audit", description: "Scans" };\n`,
     "jobs.sh": `[ -z "$1" ] || { echo "No job $1" >&2; exit 3; }\n`,
     "typo.sh": `[ -z "$1" ] || no-such-program "$1"\n`,
     "session.sh": `[ -d "$HOME/.claude/projects" ] || exit 3\n`,
@@ -45,7 +47,13 @@ Deno.test("lab test copes with optional arguments, ~/.claude, and hooks that cat
   }
   report.expect("command:typo", "fail", /"no-such-program" was not found/);
   report.expect("hook:Stop", "warn", /shows the user an error[^]*Cannot find module/);
-  report.expectClean("command:typo", "hook:Stop");
+  const shadowed = report.expect(
+    "command:audit",
+    "fail",
+    /workflows\/scan\.js, which has the same/,
+  );
+  assert.equal(shadowed.findings.length, 1);
+  report.expectClean("command:typo", "hook:Stop", "command:audit", "workflows");
 });
 
 Deno.test("a plugin for many hosts is told at once of all that keeps OpenCode 2 from loading it", () => {

@@ -53,7 +53,9 @@ export function checkPrompt(part: PromptPart, observed: Observations): Verdict {
       reached = missed("its body did not arrive");
       findings.push(fail(
         `It was used, but its body did not reach the model: no request holds "${excerpt(lost)}"`,
-        "Check that no other part has its name",
+        part.rival
+          ? `Rename it or ${part.rival}, which has the same name and wins`
+          : "Check that no other part has its name",
       ));
     }
   }

@@ -1,7 +1,10 @@
 // The fast tier: one plugin on one host, part by part.
-import { filesBelow } from "../base/files.ts";
+import { join } from "../deps/path.ts";
+import { filesBelow, isFile } from "../base/files.ts";
 import { count, formatNumber, quoteAll, slug } from "../base/text.ts";
+import type { MarketplaceRules } from "../hosts/marketplace.ts";
 import { fail, numberRepeats, skip } from "../hosts/part.ts";
+import type { ManifestPlugin } from "../manifest/manifest.ts";
 import type { Scenario } from "../run/scenario.ts";
 import { costTable, type Size } from "../sizing/cost_table.ts";
 import { attributePlugin } from "./attribute_plugin.ts";
@@ -71,9 +74,13 @@ export function partsJob(
       onProgress,
     };
     const observed = await gather(setup, work);
+    const rules = lineup.marketplaces.find((each) => each.host === host)?.rules;
+    const listing = lineup.listed.includes(spec.name) ? rules : undefined;
     const attribution = measured ? await attributePlugin(observed) : undefined;
     const cost = attribution && (await costTable({ ...attribution, onUse: [] })).total;
     const checks = checkPlugin(observed, work.parts).map((check) =>
+      listing ? asListed(check, spec, host.manifest, listing) : check
+    ).map((check) =>
       check.id === PLUGIN_CHECKS.network.id && spec.capabilities.network &&
         check.findings[0]?.status === "warn"
         ? { ...check, findings: [], note: `${check.findings[0].cause}, as it declares` }
@@ -116,6 +123,22 @@ export function partsJob(
     claims: (pattern) =>
       known.some((check) => matches(pattern, check)) || validates(pattern) || discovers(pattern),
     run,
+  };
+}
+
+/** A check as it stands for a plugin that a marketplace lists. */
+function asListed(
+  check: Check,
+  { source }: ManifestPlugin,
+  manifest: string,
+  rules: MarketplaceRules,
+): Check {
+  const inline = check.file === manifest && "path" in source &&
+    !isFile(join(source.path, manifest));
+  return {
+    ...check,
+    file: inline ? rules.file : check.file,
+    findings: check.findings.filter((finding) => !rules.overrules?.(finding)),
   };
 }
 

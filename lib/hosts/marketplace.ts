@@ -33,6 +33,8 @@ export interface MarketplaceRules {
     /** Changes a copy of the folder, so that it loads by itself as it would with its entry. */
     compose(listing: LocalListing, copy: string): Promise<void>;
   };
+  /** Whether the validator says this only of a plugin alone, and leaves it to the marketplace. */
+  overrules?(finding: Finding): boolean;
   /** Asks the host's validator about the file as a whole, and about `listings`. */
   validate?(stage: Stage, root: string, listings: readonly Listing[]): Promise<Finding[]>;
 }

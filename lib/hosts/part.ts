@@ -91,6 +91,8 @@ export interface PromptPart extends PartBase {
   fixedLines: string[];
   /** Shell commands that the host runs when it is used. */
   inlineShell: string[];
+  /** A file of the plugin that is no such part, and that the host invokes by the same name. */
+  rival?: string;
   trigger?: Trigger;
 }
 

@@ -14,7 +14,7 @@ import type { LocalListing, MarketplaceRules } from "../marketplace.ts";
 import { fail, type Finding, warn } from "../part.ts";
 import { configsOf, localPath, readConfig } from "../plugin_files.ts";
 import { MANIFEST, MARKETPLACE } from "./plugin_files.ts";
-import { validateMarketplace } from "./self_checks.ts";
+import { RESERVED_NAME, validateMarketplace } from "./self_checks.ts";
 
 /** An entry's paths add to these folders, where a manifest's would replace most of them. */
 const FOLDERS = {
@@ -36,6 +36,7 @@ export const marketplace: MarketplaceRules = {
     applies: (listing) => !hasManifest(listing) || keysIn(listing, ADDED).length > 0,
     compose,
   },
+  overrules: ({ cause }) => RESERVED_NAME.test(cause),
   validate: validateMarketplace,
 };
 

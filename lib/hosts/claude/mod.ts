@@ -97,7 +97,8 @@ function explainUse({ file }: PromptPart, error: string): Finding | undefined {
   }
   return fail(
     "The host refuses its inline shell command, so its text is never sent",
-    `Allow the command in the frontmatter of ${file}: allowed-tools: Bash(COMMAND *)`,
+    `Allow the command in the frontmatter of ${file}: allowed-tools: Bash(COMMAND *). ` +
+      "If it is only an example, put a space after the !: the host runs it even in a code block",
     error,
   );
 }

@@ -1,6 +1,6 @@
 // Skills, commands, agents and output styles: the parts that are Markdown for the model.
 import { basename, dirname, join } from "../../deps/path.ts";
-import { filesBelow, isDirectory, isFile, namesIn } from "../../base/files.ts";
+import { filesBelow, isDirectory, isFile, namesIn, textOf } from "../../base/files.ts";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../base/json.ts";
 import { closest, didYouMean } from "../../base/suggest.ts";
 import { slug, squash, unique } from "../../base/text.ts";
@@ -20,6 +20,16 @@ const SKILL_KEYS = `
   name description when_to_use argument-hint arguments disable-model-invocation user-invocable
   allowed-tools disallowed-tools model effort context agent background hooks paths shell metadata
   license compatibility version`.trim().split(/\s+/);
+
+/** Tools of earlier releases. Naming one is no slip, and its nearest living name would be wrong. */
+const FORMER_TOOLS = [
+  "BashOutput",
+  "KillBash",
+  "KillShell",
+  "MultiEdit",
+  "NotebookRead",
+  "TodoRead",
+];
 
 const INLINE_SHELL = /```!\s*\n(.*?)```|(?<=^|\s)!`([^`]+)`/gms;
 
@@ -125,6 +135,7 @@ function readPrompt(
       "Add a description to the frontmatter that says when to use it",
     ));
   }
+  if (callable) part.rival = workflowNamed(source, name);
   part.trigger = triggerOf(part, markdown);
   const hooks = callable ? readEvents(asObject(fields.hooks), file, ["hooks"], HOOK_FORMAT) : [];
   return [
@@ -136,6 +147,15 @@ function readPrompt(
       owner: part.id,
     })),
   ];
+}
+
+/** A workflow is invoked as a command is, and wins over one of its name. */
+function workflowNamed({ dir }: Source, name: string): string | undefined {
+  const files = namesIn(join(dir, "workflows")).map((file) => `workflows/${file}`);
+  return files.find((file) =>
+    /\bmeta\s*=[^]*?\bname["']?\s*:\s*["'`](.*?)["'`]/.exec(textOf(join(dir, file)) ?? "")?.[1] ===
+      name
+  );
 }
 
 function flag(value: unknown): boolean | undefined {
@@ -205,7 +225,7 @@ function checkToolNames(fields: JsonObject): Finding[] {
   const names = lists.join(" ").replace(/\(.*?\)(?=[\s,]|$)/g, "").split(/[\s,]+/);
   return names.filter((name) => /^\w{3,}$/.test(name) && !BUILT_IN_TOOLS.includes(name)).flatMap(
     (name) => {
-      const near = closest(name, BUILT_IN_TOOLS);
+      const near = !FORMER_TOOLS.includes(name) && closest(name, BUILT_IN_TOOLS);
       return near ? [warn(`Claude Code has no tool "${name}"`, `Did you mean "${near}"?`)] : [];
     },
   );

@@ -10,6 +10,9 @@ import { fail, type Finding, skip, warn } from "../part.ts";
 import { offlineEnvironment } from "./drive.ts";
 import { MANIFEST, MARKETPLACE } from "./plugin_files.ts";
 
+/** Whether a plugin may have such a name depends on the marketplace that lists it. */
+export const RESERVED_NAME = /Plugin name ".*" is reserved/;
+
 export async function selfChecks(stage: Stage, plugin: StagedPlugin): Promise<SelfCheck[]> {
   const checks = await validate(stage, plugin);
   // `plugin test` fails for any plugin without a hooks module, whatever tests it has.
@@ -67,7 +70,9 @@ export async function validateMarketplace(
       if (index === undefined) return toFinding(make, MARKETPLACE, issue);
       const listing = listings.find((listing) => listing.index === Number(index));
       // A plugin's manifest is validated with the plugin.
-      if (!listing || rest.includes("plugin.json →")) return [];
+      const repeated = rest.includes("plugin.json →") &&
+        !RESERVED_NAME.test(asString(issue.message));
+      if (!listing || repeated) return [];
       return toFinding(make, MARKETPLACE, { ...issue, path: `entry ${listing.name}${rest}` });
     });
   return [...read(fail, errors), ...read(warn, warnings)];
