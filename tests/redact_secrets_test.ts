@@ -13,6 +13,8 @@ const CARRIERS = [
   (s) => `eyJ${s}.${s}.${s}`,
   (s) => `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${s}\n-----END RSA PRIVATE KEY-----`,
   (s) => `API_KEY=${s} ./run`,
+  (s) => `TOKEN_GITHUB=${s} ./run`,
+  (s) => `curl -s -b "a=1; session=${s}" localhost`,
   (s) => `PGPASSWORD=${s} psql`,
   (s) => `export AWS_SECRET_ACCESS_KEY="two ${s} words"`,
   (s) => `STRIPE_KEY='${s}'`,

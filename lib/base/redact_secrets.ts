@@ -12,6 +12,10 @@ const SECRET_ENDING = new RegExp(
 );
 /** Names that end like a secret's and hold none. */
 const HARMLESS = /(progress|page|continuation|cancellation)_?token$/;
+/** A variable that says whose secret it holds last, as in TOKEN_GITHUB. */
+const SECRET_FIRST = /^(?:TOKEN|SECRET|PASSWORD|API_KEY)_[A-Z\d_]+$/;
+/** A variable that describes a secret, or counts a model's tokens. */
+const ABOUT = /_(COUNT|LIMIT|BUDGET|USAGE|TYPE|NAME|URL|FILE|PATH|DIR|TTL|LENGTH|MAX|MIN)$/;
 
 /** One of these is in every secret's name. */
 const NAME_HINTS = "token secret pass cred auth cookie key dsn jwt pat bearer pwd".split(" ");
@@ -69,6 +73,7 @@ const SHAPES: readonly Shape[] = [
     ["curl"],
     /(curl\b(?:(?!curl )[^\n|;]){0,500}? (?:-u *|--(?:proxy-)?user[ =])["']?)[^\s"':]{0,200}:[^\s"'\\]*/g,
   ],
+  [["curl"], /(curl\b(?:(?!curl )[^\n|;]){0,500}? -b *\\{0,7}["']?[\w-]{1,99}=)[^\n"'\\]+/g],
   [
     ["mysql", "sshpass"],
     /((?:mysql\w{0,8} (?:(?!mysql)[^\n|;]){0,300}?(?<= )-p|sshpass -p *)["']?)[^\s"'\\]+/g,
@@ -101,6 +106,7 @@ export function isSecretName(name: string): boolean {
   if (!hasAny(end.toLowerCase(), NAME_HINTS)) return false;
   // Alone or in lower case, "key" is mostly a map's or a keyboard's.
   if (/[A-Z\d]_KEY$/.test(end) && !/(PUBLIC|CACHE|SORT|PRIMARY)_KEY$/.test(end)) return true;
+  if (SECRET_FIRST.test(end) && !ABOUT.test(end)) return true;
   const words = end.replace(/([a-z\d])([A-Z])/g, "$1_$2").replace(/[-. ]/g, "_").toLowerCase();
   return SECRET_ENDING.test(words) && !HARMLESS.test(words);
 }
