@@ -1,14 +1,13 @@
 #!/usr/bin/env -S deno run -A --no-prompt --unstable-lazy-dynamic-imports
 import { EXTENSION_ENTRY } from "./lib/harness/extensions/entry.ts";
-import { dropClasses } from "./lib/cli/permissions/drop_classes.ts";
-import { READS_AND_WRITES } from "./lib/cli/permissions/grants.ts";
 
 if (import.meta.main) {
   const [first, second, ...rest] = Deno.args;
   if (first === "probe" && second === "hook" && !rest.includes("--help") && !rest.includes("-h")) {
     // A host waits for this at every event, and takes any exit code but 0 for an answer.
     const { recordHook } = await import("./lib/cli/probe/hook.ts");
-    dropClasses(READS_AND_WRITES);
+    // Its grants in the command table, applied without loading that.
+    for (const name of ["net", "run", "ffi"] as const) Deno.permissions.revokeSync({ name });
     recordHook(rest);
     Deno.exit(0);
   } else if (first === EXTENSION_ENTRY && second) {
