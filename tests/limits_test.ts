@@ -9,6 +9,9 @@ import { parseJsonc, readUserText } from "../lib/base/jsonc_file.ts";
 import * as limits from "../lib/base/limits.ts";
 import { redactor } from "../lib/base/secrets.ts";
 import { formatNumber } from "../lib/base/text.ts";
+import { hookRecord } from "../lib/probe/record.ts";
+import { ScriptedModel } from "../lib/model/scripted_model.ts";
+import { tryParseJson } from "../lib/base/json.ts";
 import { readStoredRequest } from "../lib/capture/stored_request.ts";
 import { readMarkdown } from "../lib/hosts/frontmatter.ts";
 import { validateManifest } from "../lib/manifest/read_manifest.ts";
@@ -19,8 +22,8 @@ import { checkScenario, readScenario } from "../lib/run/scenario.ts";
 import { copyPlugin } from "../lib/sandbox/copy_plugin.ts";
 import { readSettingsFile } from "../lib/schema/settings_file.ts";
 import { CLAUDE, REPO, scratch } from "./support/lab.ts";
-import { always, hooks, inFolder, plugin, ROOT } from "./support/plugin.ts";
-import { BODY, capture, upstream } from "./support/upstream.ts";
+import { always, hooks, inFolder, labTest, markdown, plugin, ROOT } from "./support/plugin.ts";
+import { BODY, capture, post, upstream } from "./support/upstream.ts";
 
 const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
 const ABYSS = nested(100_000);
@@ -179,6 +182,29 @@ Deno.test("the proxy forwards a request past a limit unchanged, and saves the ne
     "Cannot record a request: it is nested more than 256 levels deep",
     "Cannot record a request: it unpacks to more than 128 MiB",
   ]);
+});
+
+Deno.test("the scripted model refuses a request past a limit", async () => {
+  await using model = new ScriptedModel({});
+  const huge = await post(model.url, new Uint8Array(limits.MAX_BODY_BYTES + 1));
+  assert.deepEqual([huge.status, /than 128 MiB/.test(await huge.text())], [413, true]);
+  assert.match(await (await post(model.url, `{"messages": ${ABYSS}}`)).text(), TOO_DEEP);
+});
+
+Deno.test("the record of a payload of any depth can be read again", () => {
+  for (const depth of [240, 250, 255, 256, 100_000]) {
+    const record = hookRecord("claude", `{"tool_input":${nested(depth)}}`, { env: {} });
+    const { native } = tryParseJson(JSON.stringify(record)).event;
+    assert.equal(typeof native, depth === 240 ? "object" : "string");
+  }
+});
+
+Deno.test("a skill whose one line is too long for a pattern is still checked and sized", async () => {
+  const body = `![A picture](data:image/png;base64,${"iVBORw0K".repeat(6000)})`;
+  const report = await labTest(
+    plugin({ "skills/a/SKILL.md": markdown("description: Draws", body) }),
+  );
+  report.expect("skill:a", "pass");
 });
 
 Deno.test("a secret too long for a pattern is still hidden", () => {

@@ -2,6 +2,7 @@ import { decodeText } from "../base/decode_text.ts";
 import { type JsonObject, mergeObjects, tryParseJson } from "../base/json.ts";
 import { readUserText } from "../base/jsonc_file.ts";
 import { LabError } from "../base/lab_error.ts";
+import { formatLimit, MAX_FILE_BYTES } from "../base/limits.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { within } from "../base/wait.ts";
 import { fire, type FireOptions, typicalPayload } from "../run/fire.ts";
@@ -96,8 +97,23 @@ async function readOptions(args: Arguments, signal: AbortSignal): Promise<FireOp
 async function readInput(file: string, signal: AbortSignal): Promise<unknown> {
   if (file !== "-") return parseInput(readUserText(file, "input"), file, printWarning);
   if (Deno.stdin.isTerminal()) note("Reading the payload from the terminal. End it with Ctrl-D");
-  const bytes = await within(new Response(Deno.stdin.readable).bytes(), FOREVER_MS, signal);
+  const bytes = await within(readStdin(), FOREVER_MS, signal);
   return parseInput(bytes instanceof Uint8Array ? decodeText(bytes) : "", "stdin", printWarning);
+}
+
+async function readStdin(): Promise<Uint8Array> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let length = 0;
+  for await (const chunk of Deno.stdin.readable) {
+    if ((length += chunk.length) > MAX_FILE_BYTES) {
+      throw new LabError(
+        `Cannot read the input: it is larger than ${formatLimit(MAX_FILE_BYTES)}`,
+        "Give one payload, or the end of the log",
+      );
+    }
+    chunks.push(chunk);
+  }
+  return await new Blob(chunks).bytes();
 }
 
 function readChange(text: string): JsonObject {

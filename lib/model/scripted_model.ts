@@ -1,7 +1,9 @@
-import { isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { isObject, type JsonObject, TOO_DEEP, tryParseJson } from "../base/json.ts";
+import { formatLimit, MAX_BODY_BYTES } from "../base/limits.ts";
 import { type Dialect, type RequestView, textOfRequest } from "../wire/dialect.ts";
 import { dialectAt } from "../wire/dialects.ts";
 import { estimateTokens } from "../wire/estimate_tokens.ts";
+import { readBody } from "../wire/read_body.ts";
 import { type Action, Player, type Speaker, type Translator } from "./player.ts";
 import { type Endpoint, relay } from "./relay.ts";
 
@@ -71,9 +73,14 @@ export class ScriptedModel implements AsyncDisposable {
     const dialect = dialectAt(path);
     if (!dialect || request.method !== "POST") return new Response("Not found", { status: 404 });
     const began = Date.now();
-    const raw = await request.text();
-    const body = tryParseJson(raw);
-    if (!isObject(body)) return dialect.error(400, "The body is not a JSON object");
+    const raw = await readBody(request);
+    if (raw instanceof ReadableStream) {
+      // A client hears no answer until it has sent all.
+      await raw.pipeTo(new WritableStream());
+      return dialect.error(413, `The body is larger than ${formatLimit(MAX_BODY_BYTES)}`);
+    }
+    const body = tryParseJson(new TextDecoder().decode(raw));
+    if (!isObject(body)) return dialect.error(400, `The body is not a JSON object, or ${TOO_DEEP}`);
     const view = dialect.read(body);
     const text = textOfRequest(view);
     const schemas = view.tools.reduce((sum, tool) => sum + JSON.stringify(tool.schema).length, 0);

@@ -1,6 +1,7 @@
 // One line of the probe's log. Every hook process loads this: keep packages and `node:` out.
 import { fingerprint } from "../base/fingerprint.ts";
-import { asObject, isObject, type JsonObject, tryParseJson } from "../base/json.ts";
+import { asObject, isObject, isTooDeep, type JsonObject, tryParseJson } from "../base/json.ts";
+import { MAX_JSON_DEPTH } from "../base/limits.ts";
 import { redactSecrets } from "../base/redact_secrets.ts";
 import {
   familyOf,
@@ -73,21 +74,17 @@ export interface RecordOptions {
   now?: Date;
 }
 
+/** Leaves room for the record around a payload, which must be readable too. */
+const PAYLOAD_DEPTH = MAX_JSON_DEPTH - 8;
 const ID_KEY = /(^|_)ids?$|[a-z]Id$|^user_email$/;
 
 /** The record of what a host wrote to a hook's stdin. Text that is no JSON is kept as text. */
 export function hookRecord(host: ProbeHost, input: string, options?: RecordOptions): ProbeRecord {
-  const build = (native: unknown): ProbeRecord => {
-    const payload = asObject(native);
-    const notes = LINEAGE_RULES[host].note?.(payload);
-    return buildRecord("hook", host, { native, notes, tool: payload.tool_name }, options);
-  };
-  try {
-    return build(tryParseJson(input) ?? input);
-  } catch {
-    // Nested too deeply to walk.
-    return build(input);
-  }
+  const parsed = tryParseJson(input) ?? input;
+  const native = isTooDeep(parsed, PAYLOAD_DEPTH) ? input : parsed;
+  const payload = asObject(native);
+  const notes = LINEAGE_RULES[host].note?.(payload);
+  return buildRecord("hook", host, { native, notes, tool: payload.tool_name }, options);
 }
 
 export function mcpRecord(call: McpCall, options?: RecordOptions): ProbeRecord {

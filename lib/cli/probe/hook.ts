@@ -1,6 +1,7 @@
 // Hosts start this for every event, so main.ts calls `recordHook` without loading the rest of lab.
 import { decodeText } from "../../base/decode_text.ts";
 import { LabError, messageOf } from "../../base/lab_error.ts";
+import { formatLimit, MAX_BODY_BYTES } from "../../base/limits.ts";
 import { isProbeHost, PROBE_HOSTS, sessionStartReply } from "../../hosts/event_families.ts";
 import { appendRecord, findLog } from "../../probe/log.ts";
 import { hookRecord } from "../../probe/record.ts";
@@ -67,6 +68,10 @@ function readStdin(): Uint8Array {
     const read = Deno.stdin.readSync(bytes.subarray(length));
     if (read === null) return bytes.subarray(0, length);
     length += read;
+    if (length > MAX_BODY_BYTES) {
+      const message = `Cannot record: the payload is larger than ${formatLimit(MAX_BODY_BYTES)}`;
+      throw new LabError(message, "Pipe in one hook's payload");
+    }
   }
 }
 
