@@ -69,7 +69,7 @@ export async function checkEmbedded(program: string, root = REPO): Promise<strin
   if (faults.length === 0) return `${files.length} files and ${packages.length} packages embedded`;
   throw new LabError(
     `The compiled program is incomplete (${faults.length}):\n  ${faults.slice(0, 10).join("\n  ")}`,
-    'Import each by a literal path, an asset with { type: "text" }',
+    'Import each by a literal path, an asset with { type: "text" }. After an edit, build again',
   );
 }
 
