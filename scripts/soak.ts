@@ -31,6 +31,8 @@ interface Options {
 class Series {
   readonly faults: string[] = [];
   cases = 0;
+  /** Kills that came after the run had ended. */
+  late = 0;
   durationMs = 0;
   sound = "";
 
@@ -104,8 +106,9 @@ async function killSweep(series: Series): Promise<void> {
       const when = `${victim === "host" ? "killing the host" : victim} at ${seconds(ms)}`;
       const child = series.start();
       await within(child.ended, ms, signal);
-      if (victim === "host") await killHosts(bench, child);
-      else if (!child.status) kill(child.pid, victim);
+      if (child.status) series.late++;
+      else if (victim === "host") await killHosts(bench, child);
+      else kill(child.pid, victim);
       await series.end(child);
       // A check whose program was killed is skipped, which need not fail the run.
       if (victim !== "host" && child.status?.success) series.expectSound(when, child);
@@ -219,9 +222,10 @@ await runScript(async () => {
         if (!options.signal.aborted) throw error;
         throw new LabError(`Stopped in "${trial}, ${job.name}"`, "To go on, raise --minutes");
       });
-      const { cases, faults, durationMs } = series;
+      const { cases, late, faults, durationMs } = series;
       const load = `a run takes ${seconds(durationMs)}, load ${Deno.loadavg()[0]?.toFixed(1)}`;
-      console.log(`${trial}, ${job.name}: ${cases} cases, ${faults.length} faults (${load})`);
+      const tried = `${cases} cases${late > 0 ? ` (${late} too late)` : ""}`;
+      console.log(`${trial}, ${job.name}: ${tried}, ${faults.length} faults (${load})`);
       for (const fault of faults) console.log(`  ${fault}`);
       if (faults.length > 0) Deno.exitCode = 1;
     }
