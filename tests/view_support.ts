@@ -14,7 +14,11 @@ export async function view(box, ...args) {
   let stopped;
   const stop = () =>
     stopped ??= (async () => {
-      child.kill("SIGINT");
+      try {
+        child.kill("SIGINT");
+      } catch {
+        assert.fail(`lab view ended by itself: ${await stderr}`);
+      }
       return { code: (await child.status).code, stderr: await stderr };
     })();
   const get = (route, options) => send(url, new URL(url).pathname + route, options);

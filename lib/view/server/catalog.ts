@@ -130,7 +130,7 @@ function kindsOf(dir: string, entries: readonly Deno.DirEntry[]): Kind[] {
 
 /** Hosts' streams have the same ending. A log's first line may be torn, or its keys sorted. */
 function isLog(file: string): boolean {
-  return /"version":\s*\d+,\s*"kind":\s*"(hook|mcp)"|"canonical":\s*\{\s*"event":/.test(
+  return /"version":\s*\d+,\s*"kind":\s*"(hook|mcp)"|"idempotencyKey":/.test(
     headOf(file),
   );
 }
