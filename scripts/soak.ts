@@ -1,6 +1,6 @@
 // Puts lab through faults on the real hosts, offline. docs/limits.md describes the trials.
 //   deno task soak [repeat] [kill] [disk] [twice] [--only JOB]... [--no-config]
-//                  [--runs 20] [--moments 4] [--minutes 45]
+//                  [--runs 20] [--moments 4] [--free KIB]... [--minutes 45]
 import { basename } from "../lib/deps/path.ts";
 import { parseArgs } from "../lib/deps/util.ts";
 import { namesIn } from "../lib/base/files.ts";
@@ -15,13 +15,15 @@ import { type Job, JOBS, outcomeOf, TEST_JOBS } from "./soak_jobs.ts";
 
 const RUN_LIMIT_MS = 180_000;
 const CATCHABLE = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const FREE_KIB = [0, 16, 256];
+/** The last is enough for lab to begin, so that the disk fills up under the host. */
+const FREE_KIB = ["0", "16", "256", "1100"];
 /** What lab says of an error that it did not expect, and what Deno says of one that got past it. */
 const CRASH = /Cannot go on|Uncaught|^\s+at .*\.ts:\d+/m;
 
 interface Options {
   runs: number;
   moments: number;
+  freeKib: number[];
   upstream: string;
   /** Aborts when the time is up, or on Ctrl-C. */
   signal: AbortSignal;
@@ -142,7 +144,7 @@ async function disk(series: Series): Promise<void> {
     await using small = await bench.mount(folder);
     if (!small) return console.log("skipped: this user cannot mount a tmpfs");
     if (job.first) await series.end(bench.start(job.first));
-    for (const kib of FREE_KIB) {
+    for (const kib of series.options.freeKib) {
       const when = `${kib} KiB free in ${folder}`;
       small.fill(kib);
       const child = await series.end(series.start());
@@ -172,9 +174,9 @@ async function twice(series: Series): Promise<void> {
 
 const TRIALS = new Map(Object.entries({ repeat, kill: killSweep, disk, twice }));
 
-function positive(flag: string, text: string): number {
-  if (/^[1-9]\d{0,2}$/.test(text)) return Number(text);
-  throw new LabError(`Cannot use "${text}" for --${flag}`, "Give a number from 1 to 999");
+function whole(flag: string, text: string): number {
+  if (/^\d{1,4}$/.test(text)) return Number(text);
+  throw new LabError(`Cannot use "${text}" for --${flag}`, "Give a number from 0 to 9999");
 }
 
 await runScript(async () => {
@@ -186,6 +188,7 @@ await runScript(async () => {
       "no-config": { type: "boolean", default: false },
       runs: { type: "string", default: "20" },
       moments: { type: "string", default: "4" },
+      free: { type: "string", multiple: true, default: FREE_KIB },
       minutes: { type: "string", default: "45" },
     },
   });
@@ -206,12 +209,13 @@ await runScript(async () => {
     housekeeping: () => ({ text: "Done." }),
   });
   const options = {
-    runs: positive("runs", values.runs),
-    moments: positive("moments", values.moments),
+    runs: whole("runs", values.runs),
+    moments: whole("moments", values.moments),
+    freeKib: values.free.map((text) => whole("free", text)),
     upstream: model.url,
     signal: AbortSignal.any([
       stop.signal,
-      AbortSignal.timeout(positive("minutes", values.minutes) * 60_000),
+      AbortSignal.timeout(whole("minutes", values.minutes) * 60_000),
     ]),
   };
   for (const trial of trials) {
