@@ -16,7 +16,7 @@ const REPO = join(import.meta.dirname!, "..");
 const ABOUT =
   `The built-in scenarios (${[...SCENARIOS.keys()].join(", ")}) were played in the real hosts, ` +
   `with the scripted model, on ${Deno.build.os}. To do so again: ` +
-  "`deno run -A scripts/write_host_matrix.ts`. Cursor is missing because it has not been run.";
+  "`deno task host-matrix`. Cursor is missing because it has not been run.";
 
 /** The first payload of each event, with `/probe` for the folder that the run took place in. */
 async function receiptsOf(log: string, scratch: string): Promise<JsonObject> {
