@@ -8,7 +8,8 @@ import {
   strayGuards,
 } from "./cross_checks.ts";
 import { idleKeys } from "./idle_keys.ts";
-import { type Scope, versionOfSchema } from "./schemas.ts";
+import { versionOfSchema } from "./read_schema.ts";
+import type { Scope } from "./schemas.ts";
 import type { SettingsFile } from "./settings_file.ts";
 import { isNewer } from "./versions.ts";
 import { validator, type Violation } from "./violations.ts";

@@ -1,12 +1,11 @@
-// The two schemas that lab writes: building, writing and reading them back.
+// The two schemas that lab writes: building and writing them.
 import { join } from "../deps/path.ts";
 import { isDirectory, writeWhole } from "../base/files.ts";
-import { asString, type JsonObject, tryParseJson } from "../base/json.ts";
-import { readUserText } from "../base/jsonc_file.ts";
+import { asString, type JsonObject } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { correct } from "./corrections.ts";
 import { isManagedOnly } from "./managed_only.ts";
-import { allNodes, isSettingsSchema, propertiesOf } from "./nodes.ts";
+import { allNodes, propertiesOf } from "./nodes.ts";
 
 export type Scope = "user" | "managed";
 export type Schemas = Record<Scope, JsonObject>;
@@ -66,21 +65,4 @@ export async function writeSchemas(dir: string, schemas: Schemas): Promise<strin
     });
   }
   return files.map(({ path }) => path);
-}
-
-/** Reads a written schema. Of a folder, it takes the file for `scope`. */
-export function readSchema(path: string, scope: Scope = "user"): JsonObject {
-  const file = isDirectory(path) ? join(path, FILE_NAMES[scope]) : path;
-  const schema = tryParseJson(readUserText(file, "schema"));
-  if (isSettingsSchema(schema)) return schema;
-  throw new LabError(
-    `Cannot use "${file}" as a schema: it ${
-      schema === undefined ? "is not JSON" : "describes no keys"
-    }`,
-    "Give a file or folder that this wrote: lab schema --out DIR",
-  );
-}
-
-export function versionOfSchema(schema: JsonObject): string | undefined {
-  return asString(schema[VERSION_KEY]) || undefined;
 }

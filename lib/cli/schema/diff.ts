@@ -1,6 +1,6 @@
 import { LabError } from "../../base/lab_error.ts";
 import { type Change, diffSchemas } from "../../schema/diff.ts";
-import { readSchema, versionOfSchema } from "../../schema/schemas.ts";
+import { readSchema, versionOfSchema } from "../../schema/read_schema.ts";
 import type { Arguments, Command } from "../command.ts";
 import { paint, print, printable, printJson, type Style } from "../terminal.ts";
 

@@ -1,22 +1,14 @@
 // Reads the settings schema out of a build of Claude Code, without running any of it.
 import { LabError, messageOf } from "../../base/lab_error.ts";
-import { findPayload, type Payload } from "./bun_payload.ts";
+import { findPayload } from "./bun_payload.ts";
 import { promisedSize } from "./executable.ts";
-import { TooComplex } from "./fold.ts";
-import { ANCHOR, readSettings, type Settings } from "./read_settings.ts";
+import { GIVE_ANOTHER, type Refuse, REINSTALL } from "./refusal.ts";
 import { Region } from "./region.ts";
-import { SourceModule } from "./source_module.ts";
+import type { Scanned } from "./scan_source.ts";
 
-export interface Scanned extends Settings {
-  version?: string;
-}
+export type { Scanned };
 
-const BANNER_SIZE = 4096;
 const PACKAGE_NAME = "@anthropic-ai/claude-code";
-const ENTRY_NAME = /(^|\/)(cli|claude)(\.js)?$/;
-const ANCHORS_TRIED = 8;
-const REINSTALL = "Download it again, or run: lab hosts install claude";
-const GIVE_ANOTHER = "Give the claude executable or its cli.js with --bundle FILE";
 
 /**
  * Gives `undefined` for an intact build of Claude Code that holds no source.
@@ -34,20 +26,15 @@ export async function scanBundle(path: string, signal?: AbortSignal): Promise<Sc
   using file = await Deno.open(path).catch(unreadable);
   signal?.throwIfAborted();
   try {
-    return scan(new Region(file, 0, size), refuse);
+    return await scan(new Region(file, 0, size), refuse);
   } catch (error) {
-    if (error instanceof TooComplex) {
-      refuse("its settings are too complex to follow", "Try --method ask");
-    }
     // Only the operating system's errors have a code.
     if (error instanceof Error && typeof Reflect.get(error, "code") === "string") unreadable(error);
     throw error;
   }
 }
 
-type Refuse = (reason: string, next: string, cause?: unknown) => never;
-
-function scan(file: Region, refuse: Refuse): Scanned | undefined {
+async function scan(file: Region, refuse: Refuse): Promise<Scanned | undefined> {
   const promised = promisedSize(file);
   const isScript = promised === undefined;
   if (!isScript && promised > file.size) {
@@ -66,47 +53,7 @@ function scan(file: Region, refuse: Refuse): Scanned | undefined {
       : refuse("it is not Claude Code", GIVE_ANOTHER);
   }
 
-  const banner = payload.entry.contents.text(0, BANNER_SIZE);
-  const isSigned = /^\/\/ .*Anthropic PBC/m.test(banner);
-  // The definition alone proves nothing: OpenCode 2.2.5 embeds a copy of it.
-  if (!isScript && !isSigned && !ENTRY_NAME.test(payload.entry.name)) {
-    refuse("it is not Claude Code", GIVE_ANOTHER);
-  }
-  const load = loaderOf(payload);
-  let anchors = 0;
-  const checkWhole = (): void => {
-    if (isScript && !load("")!.outline.isWhole()) {
-      refuse("it is truncated: its code ends early", REINSTALL);
-    }
-  };
-  for (const { name, contents } of payload.files.filter((embedded) => embedded.isScript)) {
-    for (const position of contents.find(ANCHOR).take(Math.max(0, ANCHORS_TRIED - anchors))) {
-      anchors++;
-      checkWhole();
-      const settings = readSettings(load(name)!, position);
-      const version = /^\/\/ Version: (\d+\.\d+\.\d+[\w.+-]*)/m.exec(banner)?.[1];
-      if (settings) return { ...settings, version };
-    }
-  }
-  if (anchors === 0 && !isSigned) {
-    refuse("it is not Claude Code", GIVE_ANOTHER);
-  }
-  checkWhole();
-  return refuse(
-    "its source has no definition of the settings that lab can read",
-    "Try --method ask",
-  );
-}
-
-/** Opens each module once, on first use. */
-function loaderOf({ files }: Payload): (name: string) => SourceModule | undefined {
-  // Chunks lie in one folder, and are imported by a full or a relative name.
-  const baseName = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
-  const opened = new Map<Region, SourceModule>();
-  return function load(name: string): SourceModule | undefined {
-    const { contents } = files.find((file) => file.name === name) ??
-      files.find((file) => name.startsWith("./") && baseName(file.name) === baseName(name)) ?? {};
-    if (contents && !opened.has(contents)) opened.set(contents, new SourceModule(contents, load));
-    return contents && opened.get(contents);
-  };
+  // Loaded late, because a build that will be asked instead needs no parser.
+  const { scanSource } = await import("./scan_source.ts");
+  return scanSource(payload, isScript, refuse);
 }
