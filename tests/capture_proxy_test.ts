@@ -263,3 +263,20 @@ Deno.test("says which part changed first, within each conversation", async () =>
     steps.map(([, , expected]) => expected),
   );
 });
+
+Deno.test("saves a request that has no reply yet, and before a later one that has", async () => {
+  const answer = Promise.withResolvers();
+  const arrived = Promise.withResolvers();
+  await using api = upstream(async () => {
+    if (api.seen.length === 1) await (arrived.resolve(), answer.promise);
+    return new Response("{}");
+  });
+  await using box = capture(api.url);
+  const slow = box.send({ ...BODY, model: "slow" });
+  await arrived.promise;
+  await box.send({ ...BODY, model: "quick" });
+  await eventually(() => box.proxy.saved === 2, "both files").finally(answer.resolve);
+  await slow;
+  const models = [1, 2].map((n) => JSON.parse(box.files()[`request-${n}.jsonl`]).model);
+  assert.deepEqual(models, ["slow", "quick"]);
+});

@@ -22,7 +22,8 @@ export function abridge(text: string): string {
 
 /** Collapses all white space, so that texts compare equal however they were wrapped. */
 export function squash(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  // Passing over single spaces makes this several times as fast on prose.
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** A text as it is compared with a request. Hosts rewrap text, and escape tags that they use. */

@@ -17,6 +17,8 @@ import type { Store } from "./store.ts";
 const MAX_BACKLOG_BYTES = 256 * 1024 * 1024;
 /** How long a report of estimates waits for the reply's usage to scale them to. */
 const USAGE_WAIT_MS = 10_000;
+/** How long a request has the thread to itself, to go out and perhaps be answered. */
+const HEAD_START_MS = 25;
 const [LF, CR] = [10, 13];
 
 /** A model request whose reply has ended. */
@@ -71,6 +73,8 @@ export class Recorder {
   readonly #conversations = new Conversations();
   readonly #tasks = new Set<Promise<void>>();
   readonly #stop = new AbortController();
+  /** Resolves when the latest request is due, which is never before an earlier one. */
+  #due: Promise<unknown> = Promise.resolve();
   #backlog = 0;
   #sized = false;
 
@@ -114,7 +118,9 @@ export class Recorder {
   }
 
   async #save(passing: Passing, bytes: Uint8Array): Promise<void> {
-    // The request goes out first.
+    const headStart = within(passing.ending, HEAD_START_MS);
+    await (this.#due = this.#due.then(() => headStart));
+    // The end of the reply goes out first.
     await sleep(0);
     const { dialect, headers } = passing;
     const plain = await decompress(bytes, headers.get("content-encoding"));
