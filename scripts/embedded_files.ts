@@ -24,7 +24,7 @@ interface Graph {
 }
 
 /** The files in a compiled program, by path. */
-export function embeddedFiles(program: Uint8Array): Map<string, Buffer> {
+function embeddedFiles(program: Uint8Array): Map<string, Buffer> {
   const bytes = Buffer.from(program.buffer, program.byteOffset, program.length);
   const start = sectionStart(bytes);
   const index = bytes.indexOf('[{"Dir":{"n":"', start);

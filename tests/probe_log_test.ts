@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { EVENTS as CLAUDE_EVENTS } from "../lib/hosts/claude/events.ts";
 import { EVENTS as CODEX_EVENTS } from "../lib/hosts/codex/events.ts";
 import { FAMILIES, hookedEvents, NEVER_HOOKED, PROBE_HOSTS } from "../lib/hosts/event_families.ts";
-import { dumpLog, expand, summarizeLog } from "../lib/probe/dump.ts";
-import { appendRecord, findLog, readLog, readRecordAt, resetLog } from "../lib/probe/log.ts";
+import { dumpLog, expand } from "../lib/probe/dump.ts";
+import { appendRecord, findLog, readLog, rereadRecord, resetLog } from "../lib/probe/log.ts";
 import { recordSchema } from "../lib/probe/record_schema.ts";
 import { ndjson, NESTED, on, recordsOf, tempLog } from "./probe_record_support.ts";
 import { finish, scratch } from "./support/lab.ts";
@@ -145,12 +145,15 @@ Deno.test("a log that a Windows editor saved reads the same, and takes more reco
     using log = tempLog(content);
     appendRecord(log.path, RECORDS[0]);
     assert.ok(ndjson(await readAll(log.path)) === ndjson([...records, RECORDS[0]]));
-    for await (const summary of summarizeLog(log.path)) {
+    const { records: summaries } = await dumpLog(log.path, { limit: Infinity });
+    assert.equal(summaries.length, records.length + 1);
+    for (const [index, summary] of summaries.entries()) {
       const whole = expand(log.path, summary);
       assert.deepEqual(whole.request.lineage, summary.request.lineage);
-      assert.deepEqual((await readRecordAt(log.path, summary.offset)).event, whole.event);
+      const { native } = (records[index] ?? RECORDS[0]).event;
+      assert.ok(JSON.stringify(whole.event.native) === JSON.stringify(native));
     }
-    assert.equal(await readRecordAt(log.path, 10), undefined);
+    assert.equal(rereadRecord(log.path, { offset: 10, length: 100 }), undefined);
   }
 });
 

@@ -101,7 +101,7 @@ const NAME = new RegExp(
 const BARE_VALUE = /(?:\[redacted\]|[^\s"'`&;,\\)}\]{[])(?:\[redacted\]|[^\s"'`&;\\]+)?/y;
 const QUOTE = /\\{0,7}["']/y;
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   const end = name.slice(-60);
   if (!hasAny(end.toLowerCase(), NAME_HINTS)) return false;
   // Alone or in lower case, "key" is mostly a map's or a keyboard's.

@@ -1,3 +1,4 @@
+// Hides secrets whose values lab knows. redact_secrets.ts builds on this to find unknown ones.
 import { isObject } from "./json.ts";
 
 const SECRET_NAME = /key|token|secret|pass(word|wd|phrase)?\b|pass_|credential|auth|cookie|dsn/i;

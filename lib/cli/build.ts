@@ -5,6 +5,7 @@ import { configNamed, itemNamed } from "../manifest/configs.ts";
 import type { BuiltPlugin, Manifest, ManifestPlugin } from "../manifest/manifest.ts";
 import { readManifest } from "../manifest/read_manifest.ts";
 import type { Arguments, Command } from "./command.ts";
+import { readTimeout } from "./conditions.ts";
 import { MANIFEST_FLAGS, requireManifest } from "./manifest_flags.ts";
 import { printError } from "./print_error.ts";
 import { Progress } from "./progress.ts";
@@ -30,7 +31,11 @@ export const command: Command = {
 };
 
 async function run(args: Arguments, signal: AbortSignal): Promise<number> {
-  const options = { signal, force: args.has("force"), timeoutMs: readTimeout(args) };
+  const options = {
+    signal,
+    force: args.has("force"),
+    timeoutMs: readTimeout(args.value("timeout")),
+  };
   const manifest = readManifest(requireManifest(args));
   const specs = chosen(manifest, args);
   if (specs.length === 0) printWarning("There is no plugin to build");
@@ -64,11 +69,4 @@ function chosen(manifest: Manifest, args: Arguments): ManifestPlugin[] {
   if (config === undefined && names.length === 0) return manifest.plugins;
   if (config !== undefined) names.push(...configNamed(manifest, config).plugins);
   return unique(names).map((name) => itemNamed(manifest.plugins, name, "plugin"));
-}
-
-function readTimeout(args: Arguments): number | undefined {
-  const text = args.value("timeout");
-  if (text === undefined) return undefined;
-  if (Number(text) > 0 && Number(text) <= 3600) return Number(text) * 1000;
-  throw new LabError(`Cannot use "${text}" as --timeout`, "Give seconds, above 0 and up to 3600");
 }

@@ -1,11 +1,12 @@
 import { LabError } from "../base/lab_error.ts";
+import { shellLine } from "../base/shell_line.ts";
 import { count } from "../base/text.ts";
 import { type CaptureOptions, CaptureProxy } from "../capture/proxy.ts";
 import { Recorder } from "../capture/recorder.ts";
 import { Store } from "../capture/store.ts";
 import { readStoredRequest } from "../capture/stored_request.ts";
 import { DEFAULT_PORT } from "../capture/upstream.ts";
-import { shellLine, speaksOnlyOpenAi, throughProxy } from "../hosts/through_proxy.ts";
+import { speaksOnlyOpenAi, throughProxy } from "../hosts/through_proxy.ts";
 import { runAttached } from "./capture_child.ts";
 import { CaptureOutput } from "./capture_output.ts";
 import type { Arguments, Command } from "./command.ts";
@@ -122,7 +123,10 @@ async function serve(
 ): Promise<void> {
   note("Start a host in another terminal. Ctrl-C ends the capture.");
   const hosts = options.upstream === undefined ? ["claude"] : ["claude", "codex"];
-  for (const host of hosts) print(printable(shellLine(throughProxy([host], proxy))));
+  for (const host of hosts) {
+    const { program, ...launch } = throughProxy([host], proxy);
+    print(printable(shellLine({ command: program, ...launch })));
+  }
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
 }
 

@@ -1,7 +1,5 @@
 // How a host is pointed at the proxy.
 import { basename } from "../deps/path.ts";
-import { shellLine as lineFor, usualShell } from "../base/shell_line.ts";
-import { shellLine as lineOf } from "../base/shell_line.ts";
 
 export interface Launch {
   program: string;
@@ -41,10 +39,4 @@ export function throughProxy(
   ];
   const settings = ["model_provider=lab", `model_providers.lab={${provider.join(",")}}`];
   return { program, args: [...settings.flatMap((setting) => ["-c", setting]), ...args], env: {} };
-}
-
-/** The line to type in a shell. */
-export function shellLine({ program, args, env }: Launch): string {
-  if (usualShell() !== "posix") return lineFor({ command: program, args, env });
-  return lineOf({ command: program, args, env });
 }

@@ -72,7 +72,7 @@ interface Conversation {
   after?: Move[];
 }
 
-export const DEFAULT_REPLY = "Done.";
+const DEFAULT_REPLY = "Done.";
 
 /** Plays each turn's steps, one request at a time, keeping every subagent to its own script. */
 export class Player {

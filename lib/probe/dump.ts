@@ -83,14 +83,6 @@ export async function dumpLog(path: string, options: DumpOptions = {}): Promise<
   return { path, total, matched, records, conversations: shown(conversations, records), skipped };
 }
 
-/** Summaries of a whole log, to page through. `expand` gives the record behind one. */
-export async function* summarizeLog(
-  path: string,
-  options?: ReadOptions,
-): AsyncGenerator<RecordSummary> {
-  for await (const entry of resolveLog(path, options)) yield summarize(entry);
-}
-
 /** The whole record behind a summary, with the summary's place and lineage. */
 export function expand(path: string, summary: RecordSummary): DumpedRecord {
   const { line, offset, length, request: { invocation, lineage } } = summary;
@@ -109,7 +101,7 @@ function summarize({ line, offset, length, record }: LogEntry): RecordSummary {
 }
 
 /** Whether a record carries an id, or belongs to that conversation, its children or its tree. */
-export function hasId(
+function hasId(
   { ids, request }: Pick<RecordSummary, "ids" | "request">,
   id: string,
 ): boolean {

@@ -42,7 +42,7 @@ export async function probeTwice(
 }
 
 /** Starts a stdio server, lists its tools, calls the read-only ones and watches its stdout. */
-export async function probeServer(launch: Launch, bench: Bench): Promise<ServerStart> {
+async function probeServer(launch: Launch, bench: Bench): Promise<ServerStart> {
   const { sandbox, timeoutMs: timeout, signal } = bench;
   const start: ServerStart = { tools: 0, called: 0, noise: [], stderr: "", answersDiscover: false };
   let child: Child | undefined;

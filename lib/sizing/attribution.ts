@@ -32,7 +32,7 @@ export interface Share {
 /** The start of a list entry, up to its name. A long list makes a host shorten its own entries. */
 const ENTRY = /^- [\w:.-]+?(?=: |$)/;
 
-export function toolChars({ body }: ReadRequest, tool: ToolDefinition): number {
+function toolChars({ body }: ReadRequest, tool: ToolDefinition): number {
   return JSON.stringify(valueAt(body, tool.path)).length;
 }
 

@@ -7,9 +7,9 @@ import { networkCause } from "../wire/network_cause.ts";
 import { countBody, COUNTING_ENDPOINTS } from "./count_body.ts";
 import { headerSecrets } from "./header_secrets.ts";
 
-export const COUNT_ATTEMPTS = 4;
+const COUNT_ATTEMPTS = 4;
 /** The wait before the second attempt. It doubles before each later one. */
-export const COUNT_BACKOFF_MS = 500;
+const COUNT_BACKOFF_MS = 500;
 export const CALLS_AT_ONCE = 4;
 const CALL_TIMEOUT_MS = 60_000;
 /** Long enough for a per-minute limit. A server that asks for more has run out for today. */

@@ -8,7 +8,7 @@ import { isEditable, isSealed } from "./edit_body.ts";
 import { isDeferred, type RequestPart, requestParts } from "./request_parts.ts";
 
 /** Only so many parts, the largest, get a counting call. */
-export const MAX_PART_COUNTS = 64;
+const MAX_PART_COUNTS = 64;
 /** After so many failures that are not about one part, the endpoint is left alone. */
 const MAX_FAILURES = 8;
 /** The blocks in which a host names itself are shorter than this. */

@@ -5,7 +5,7 @@ import { type Config, configsOf, readConfig, type Source } from "../plugin_files
 
 export const MANIFEST = ".codex-plugin/plugin.json";
 /** Codex reads this one if a plugin lacks its own. */
-export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
+const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 
 export function readSource(folder: string): Source {
   const dir = resolve(folder);
