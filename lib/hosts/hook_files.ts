@@ -94,6 +94,15 @@ export function readEvents(
   });
 }
 
+/** A hook's id and label, which name its matcher unless that takes everything. */
+export function hookNames(event: string, matcher: string): Pick<HookPart, "id" | "label"> {
+  const narrowed = matchesAll(matcher) ? [] : [matcher];
+  return {
+    id: ["hook", slug(event), ...narrowed.map(slug).filter(Boolean)].join(":"),
+    label: ["hook", event, ...narrowed].join(" "),
+  };
+}
+
 function readHandler(
   entry: unknown,
   base: Pick<HookPart, "event" | "matcher" | "file" | "findings">,
@@ -105,12 +114,10 @@ function readHandler(
   const type = asString(handler.type);
   const text = asString(handler[HANDLER_FIELDS[type] ?? "command"]);
   const timeout = asNumber(handler.timeout);
-  const narrowed = matchesAll(matcher) ? [] : [matcher];
   return {
     ...base,
     kind: "hook",
-    id: ["hook", slug(event), ...narrowed.map(slug).filter(Boolean)].join(":"),
-    label: ["hook", event, ...narrowed].join(" "),
+    ...hookNames(event, matcher),
     findings: [...base.findings, ...checkHandler(handler, format)],
     condition: asString(handler.if) || undefined,
     type,

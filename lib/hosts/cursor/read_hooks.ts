@@ -9,8 +9,7 @@ import {
   type JsonPath,
 } from "../../base/json.ts";
 import { closest, didYouMean } from "../../base/suggest.ts";
-import { slug } from "../../base/text.ts";
-import { matchesAll } from "../matcher.ts";
+import { hookNames } from "../hook_files.ts";
 import { fail, type Finding, type HookPart, type Part, skip, warn } from "../part.ts";
 import { type Config, configsOf, type Source, stray } from "../plugin_files.ts";
 import { CLAUDE_EVENTS, CLAUDE_TOOLS, EVENTS } from "./events.ts";
@@ -109,12 +108,10 @@ function readHandler(
   const matcher = asString(handler.matcher);
   const type = handler.type === undefined ? "command" : String(handler.type);
   const timeout = asNumber(handler.timeout);
-  const narrowed = matchesAll(matcher) ? [] : [matcher];
   return {
     ...base,
     kind: "hook",
-    id: ["hook", slug(event), ...narrowed.map(slug).filter(Boolean)].join(":"),
-    label: ["hook", event, ...narrowed].join(" "),
+    ...hookNames(event, matcher),
     findings: [...base.findings, ...checkHandler(handler, type)],
     event,
     matcher,
