@@ -16,11 +16,16 @@ export function hostFolder(host: Host): string {
 /** The versions in lab's cache, newest first. */
 export function cachedPrograms(host: Host): HostProgram[] {
   return namesIn(hostFolder(host)).filter((name) => /^\d/.test(name))
-    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))
+    .sort((a, b) => sortKey(a) < sortKey(b) ? 1 : -1)
     .flatMap((version) => {
       const path = host.executableIn(join(hostFolder(host), version, "node_modules"));
       return path ? [{ host, path, version, source: "cache" as const }] : [];
     });
+}
+
+/** Orders numbers by their value. `localeCompare` would first load the collation tables. */
+function sortKey(version: string): string {
+  return version.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
 }
 
 export async function programOnPath(
