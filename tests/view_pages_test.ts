@@ -104,6 +104,32 @@ browserTest("the index, a probe log and the Workbench", async (t, open) => {
     await assertSound(page);
   });
 
+  await t.step("a long log shows its newest records at once, and one stays open", async () => {
+    const step = payload("Notification", "S", { message: "word ".repeat(2000) });
+    const long = join(box.root, "codex", "captures.ndjson");
+    writeFiles("/", { [long]: "" });
+    const early = await open(server.url);
+    const link = early.locator(".results a", { hasText: "codex/captures.ndjson" });
+    await link.waitFor();
+    const held = Promise.withResolvers();
+    // The server may be done with the whole before it is asked, so the two answers are staged.
+    await early.route(/data=index/, (route) => held.promise.then(() => route.continue()));
+    await early.route(/data=early/, async (route) => {
+      const index = await (await fetch(route.request().url().replace("=early", "=index"))).json();
+      await route.fulfill({ json: { ...index, rows: index.rows.slice(-150) } });
+    });
+    writeFiles("/", { [long]: ndjson(recordsOf("codex", [step])).repeat(500) });
+    await link.click();
+    await shows(early, "[data-range]", "The newest 150 records");
+    await rowsOf(early).first().locator("summary").click();
+    held.resolve();
+    await shows(early, "[data-range]", "301–450 of 500");
+    await shows(early, "[data-line='351'][open] .opened", "depth 0");
+    await assertSound(early);
+    await early.close();
+    Deno.removeSync(long);
+  });
+
   await t.step("the export does the same with no server, in a narrow window", async () => {
     const file = await exported(box, open, log, NARROW);
     await file.fill("[data-find]", "GIT push");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { dumpLog } from "../lib/probe/dump.ts";
-import { indexLog, searchLog } from "../lib/probe/log_index.ts";
+import { LogIndex, searchLog } from "../lib/probe/log_index.ts";
 import { ndjson, NESTED, on, recordsOf, tempLog } from "./probe_record_support.ts";
 import { exists } from "./probe_support.ts";
 import { eventually, isRunning, scratch, writeFiles } from "./support/lab.ts";
@@ -208,7 +208,7 @@ Deno.test("the index of a log places records as a dump does, and a search takes 
         ]),
       ),
   );
-  const { entries, skipped } = await indexLog(log.path, () => null);
+  const { entries, skipped } = await new LogIndex(log.path, () => null).readOn();
   const { records } = await dumpLog(log.path, { limit: Infinity });
   assert.deepEqual(
     entries.map(({ place }) => place.lineage),

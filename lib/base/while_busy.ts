@@ -14,7 +14,7 @@ export function isBusy(error: unknown, os: Os = Deno.build.os): boolean {
 }
 
 /** Does `work`, and tries it again for about two seconds while its files are busy. */
-export async function whileBusy(work: () => Promise<void>, os: Os = Deno.build.os): Promise<void> {
+export async function whileBusy<T>(work: () => Promise<T>, os: Os = Deno.build.os): Promise<T> {
   for (const pause of PAUSES_MS) {
     try {
       return await work();
@@ -23,5 +23,5 @@ export async function whileBusy(work: () => Promise<void>, os: Os = Deno.build.o
       await sleep(pause);
     }
   }
-  await work();
+  return await work();
 }

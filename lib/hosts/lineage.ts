@@ -43,7 +43,7 @@ export interface Context {
 /** Takes all of a log, then places any part of it. It keeps links, never payloads. */
 export interface LineageTracker {
   add(seen: Observation): void;
-  /** Call this only after the last `add`. */
+  /** By all that was added so far. What it infers does not bind a later call. */
   resolve(seen: Observation): Lineage;
 }
 
@@ -89,6 +89,13 @@ export class Links {
     return this.#links.has(child);
   }
 
+  copy(): Links {
+    const copy = new Links();
+    this.#links.forEach((link, child) => copy.#links.set(child, { ...link }));
+    this.#disputed.forEach((child) => copy.#disputed.add(child));
+    return copy;
+  }
+
   /** Follows links up to a root. `whyUnlinked` explains a conversation that has no link. */
   place(
     conversation: string,
@@ -128,6 +135,12 @@ export class Sessions {
     let links = this.#links.get(session);
     if (!links) this.#links.set(session, links = new Links());
     return links;
+  }
+
+  copy(): Sessions {
+    const copy = new Sessions();
+    this.#links.forEach((links, session) => copy.#links.set(session, links.copy()));
+    return copy;
   }
 
   place(session: string, agent: string, whyUnlinked: (id: string) => string): Lineage {

@@ -1,4 +1,5 @@
 // Splits a file into lines without holding it, and says where each one is.
+import type { Os } from "../base/system.ts";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
@@ -18,16 +19,28 @@ export function encodingOf([first, second]: Uint8Array): Encoding {
   return "utf-8";
 }
 
+export interface LineOptions {
+  from: number;
+  to: number;
+  /** Leaves each text empty, which is much faster. */
+  skim?: boolean;
+  os?: Os;
+}
+
 export async function* linesOf(
   open: () => Promise<Deno.FsFile>,
-  from: number,
-  to: number,
+  { from, to, skim, os }: LineOptions,
 ): AsyncGenerator<Line> {
   if (from >= to) return;
+  // A hook's process reads no lines, and so is spared this module.
+  const { whileBusy } = await import("../base/while_busy.ts");
   using file = await open();
+  // On Windows a writer's lock also bars those who only read.
+  const readInto = (bytes: Uint8Array): Promise<number | null> =>
+    whileBusy(() => file.read(bytes), os);
   const head = new Uint8Array(2);
-  const encoding = encodingOf(head.subarray(0, await file.read(head) ?? 0));
-  const decode = decoderOf(encoding);
+  const encoding = encodingOf(head.subarray(0, await readInto(head) ?? 0));
+  const decode = skim ? () => "" : decoderOf(encoding);
   await file.seek(from, Deno.SeekMode.Start);
   let buffer = new Uint8Array(Math.min(CHUNK_BYTES, to - from));
   /** The file offset of the buffer's first byte, which starts a line. */
@@ -35,7 +48,7 @@ export async function* linesOf(
   let filled = 0;
   while (offset + filled < to) {
     if (filled === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(filled * 2));
-    const read = await file.read(buffer.subarray(filled, Math.min(buffer.length, to - offset)));
+    const read = await readInto(buffer.subarray(filled, Math.min(buffer.length, to - offset)));
     if (!read) break;
     const bytes = buffer.subarray(0, filled + read);
     let start = 0;

@@ -2,7 +2,14 @@
 import { asObject, tryParseJson } from "../base/json.ts";
 import { LabError, messageOf } from "../base/lab_error.ts";
 import { PLUGIN_ROOT_VARIABLES } from "../hosts/event_families.ts";
-import { decoderOf, type Encoding, encodingOf, type Line, linesOf } from "./lines.ts";
+import {
+  decoderOf,
+  type Encoding,
+  encodingOf,
+  type Line,
+  type LineOptions,
+  linesOf,
+} from "./lines.ts";
 import { isRecord, type ProbeRecord, RECORD_VERSION } from "./record.ts";
 
 export const LOG_NAME = "captures.ndjson";
@@ -121,12 +128,11 @@ export function logSize(path: string): number {
 }
 
 /** Streams the lines, whether they are records or not. A log that does not exist has none. */
-export function logLines(path: string, options: ReadOptions = {}): AsyncGenerator<Line> {
-  const { from = 0, to = logSize(path) } = options;
+export function logLines(path: string, options: Partial<LineOptions> = {}): AsyncGenerator<Line> {
+  const { from = 0, to = logSize(path), skim } = options;
   return linesOf(
     () => Deno.open(path).catch((error) => Promise.reject(failure("read", path, error))),
-    from,
-    to,
+    { from, to, skim },
   );
 }
 
@@ -144,11 +150,14 @@ export async function* readLog(path: string, options: ReadOptions = {}): AsyncGe
   }
 }
 
-/** The record at an entry's offset, as it was written; `undefined` if none starts there. */
-export async function readRecordAt(path: string, offset: number): Promise<ProbeRecord | undefined> {
-  if (!Number.isSafeInteger(offset) || offset < 0) return undefined;
-  for await (const entry of readLog(path, { from: offset })) {
-    return entry.offset === offset ? entry.record : undefined;
+/** The bytes of an extent, or as many of them as the log still has. */
+export function rereadBytes(path: string, { offset, length }: Extent): Uint8Array {
+  try {
+    using file = Deno.openSync(path);
+    lock(file, false);
+    return bytesAt(file, offset, length);
+  } catch (error) {
+    throw failure("read", path, error);
   }
 }
 
@@ -156,6 +165,7 @@ export async function readRecordAt(path: string, offset: number): Promise<ProbeR
 export function rereadRecord(path: string, { offset, length }: Extent): ProbeRecord | undefined {
   try {
     using file = Deno.openSync(path);
+    lock(file, false);
     const decode = decoderOf(encodingOf(bytesAt(file, 0, 2)));
     const record = tryParseJson(decode(bytesAt(file, offset, length)));
     return isRecord(record) ? record : undefined;

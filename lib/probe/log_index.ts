@@ -1,9 +1,18 @@
 // A whole log at a glance, from one pass over the file: what a viewer pages through.
+import { statOf } from "../base/files.ts";
 import { asString } from "../base/json.ts";
 import { isProbeHost } from "../hosts/event_families.ts";
 import type { Lineage, LineageTracker, Observation } from "../hosts/lineage.ts";
 import { LINEAGE_RULES } from "../hosts/lineage_table.ts";
-import { type Extent, logLines, readLog, SkippedLines } from "./log.ts";
+import {
+  type Extent,
+  type LogEntry,
+  logLines,
+  logSize,
+  readLog,
+  rereadBytes,
+  SkippedLines,
+} from "./log.ts";
 import { type ProbeRecord, unknownHost } from "./record.ts";
 import { observer } from "./resolve_log.ts";
 
@@ -20,49 +29,109 @@ export interface IndexEntry<T> extends Extent {
   picked: T;
 }
 
-export interface LogIndex<T> {
-  entries: IndexEntry<T>[];
-  skipped: SkippedLines;
+/** A line's start, and how many lines are before it. */
+export interface Start {
+  offset: number;
+  line: number;
 }
+
+/** Enough for a record's id, wherever in an ordinary record it is. */
+const MARK_BYTES = 64 * 1024;
 
 /**
  * Places every record, and keeps what `pick` takes from it. Unlike `resolveLog` it parses each line
  * once, and pays with some memory for each record.
  */
-export async function indexLog<T>(
-  path: string,
-  pick: (record: ProbeRecord) => T,
-): Promise<LogIndex<T>> {
-  const skipped = new SkippedLines();
-  const trackers = new Map<string, LineageTracker>();
-  const observe = observer();
-  const entries: IndexEntry<T>[] = [];
-  const places = new Map<string | number, { place: Place; seen: Observation }>();
-  const lines = readLog(path, { onSkipped: (line) => skipped.add(line) });
-  for await (const { line, offset, length, record } of lines) {
+export class LogIndex<T> {
+  readonly entries: IndexEntry<T>[] = [];
+  readonly skipped: SkippedLines = new SkippedLines();
+  readonly #trackers = new Map<string, LineageTracker>();
+  readonly #observe = observer();
+  readonly #places = new Map<string | number, { place: Place; seen: Observation }>();
+  /** Where the lines begin that follow the last record. */
+  #next: Start;
+  /** How far the log is read, and the bytes that were last there. */
+  #end?: { size: number; mark: Uint8Array; changedAt?: number };
+
+  constructor(
+    readonly path: string,
+    readonly pick: (record: ProbeRecord) => T,
+    start: Start = { offset: 0, line: 0 },
+  ) {
+    this.#next = start;
+  }
+
+  /** Whether the log has at most been added to. */
+  canReadOn(): boolean {
+    if (!this.#end) return false;
+    const { size, mark, changedAt } = this.#end;
+    const added = logSize(this.path) - size;
+    if (added < 0 || (added === 0 && changedAt !== this.#changedAt())) return false;
+    // Half a line, or a record without its line feed, is continued by what comes next.
+    if (size !== this.#next.offset || !mark.subarray(-2).includes(10)) return false;
+    const now = this.#markAt(size);
+    return mark.every((byte, i) => byte === now[i]);
+  }
+
+  /** Takes in the lines that it has not seen. Earlier records may get another place by them. */
+  async readOn(): Promise<this> {
+    const { offset: from, line: before } = this.#next;
+    const to = logSize(this.path);
+    const mark = to > 0 ? this.#markAt(to) : new Uint8Array();
+    const end = { size: to, mark, changedAt: this.#changedAt() };
+    const lines = readLog(this.path, {
+      from,
+      to,
+      onSkipped: ({ line, reason }) => this.skipped.add({ line: before + line, reason }),
+    });
+    for await (const entry of lines) this.#add(entry, before + entry.line);
+    const last = this.entries.at(-1);
+    if (last) this.#next = { offset: last.offset + last.length, line: last.line };
+    this.#end = end;
+    for (const { place, seen } of this.#places.values()) {
+      place.lineage = this.#trackers.get(place.host)?.resolve(seen) ?? place.lineage;
+    }
+    return this;
+  }
+
+  #changedAt(): number | undefined {
+    return statOf(this.path)?.mtime?.getTime();
+  }
+
+  #markAt(size: number): Uint8Array {
+    const length = Math.min(size, MARK_BYTES);
+    return rereadBytes(this.path, { offset: size - length, length });
+  }
+
+  #add({ offset, length, record }: LogEntry, line: number): void {
     const { host } = record.event.canonical.provenance;
     const rules = isProbeHost(host) ? LINEAGE_RULES[host] : undefined;
-    if (rules && !trackers.has(host)) trackers.set(host, rules.track());
-    const seen = observe(record);
-    trackers.get(host)?.add(seen);
+    if (rules && !this.#trackers.has(host)) this.#trackers.set(host, rules.track());
+    const seen = this.#observe(record);
+    this.#trackers.get(host)?.add(seen);
     const fields = rules?.placedBy ?? [];
     const texts = fields.map((name) => seen.payload[name]).map((v) => typeof v === "string" && v);
     const key = seen.kind === "hook" ? JSON.stringify([host, seen.name, texts]) : line;
-    let known = places.get(key);
+    let known = this.#places.get(key);
     if (!known) {
       // Whole payloads would keep the file in memory.
       if (seen.kind === "hook") {
         seen.payload = Object.fromEntries(fields.map((f, i) => [f, texts[i]]));
       }
       const agentType = asString(record.request.actor?.type);
-      places.set(key, known = { place: { host, agentType, lineage: unknownHost(host) }, seen });
+      known = { place: { host, agentType, lineage: unknownHost(host) }, seen };
+      this.#places.set(key, known);
     }
-    entries.push({ line, offset, length, place: known.place, picked: pick(record) });
+    this.entries.push({ line, offset, length, place: known.place, picked: this.pick(record) });
   }
-  for (const { place, seen } of places.values()) {
-    place.lineage = trackers.get(place.host)?.resolve(seen) ?? place.lineage;
-  }
-  return { entries, skipped };
+}
+
+/** Where the last `count` lines begin. No line is parsed. */
+export async function startOfLast(path: string, count: number): Promise<Start> {
+  const offsets: number[] = [];
+  for await (const { offset } of logLines(path, { skim: true })) offsets.push(offset);
+  const line = Math.max(0, offsets.length - count);
+  return { offset: offsets[line] ?? 0, line };
 }
 
 /** The numbers of the lines that hold every word, in any case. */

@@ -5,6 +5,7 @@ import {
   type Lineage,
   type LineageRules,
   type LineageTracker,
+  type Links,
   type Observation,
   Sessions,
   ToolCalls,
@@ -55,11 +56,13 @@ class ClaudeTracker implements LineageTracker {
   readonly #links = new Sessions();
   readonly #calls = new ToolCalls();
   readonly #sessions = new Map<string, Session>();
-  #settled = false;
+  /** The stated links and the inferred ones, until the next `add`. */
+  #settled?: Sessions;
 
   add({ kind, name, at, payload }: Observation): void {
     const session = asString(payload.session_id);
     if (kind !== "hook" || !session) return;
+    this.#settled = undefined;
     const agent = asString(payload.agent_id);
     if (name === "SubagentStart" && agent) {
       const { starts } = this.#session(session);
@@ -97,8 +100,6 @@ class ClaudeTracker implements LineageTracker {
   }
 
   resolve({ kind, name, at, payload, meta }: Observation): Lineage {
-    if (!this.#settled) this.#sessions.forEach((session, id) => this.#infer(id, session));
-    this.#settled = true;
     if (kind === "mcp") {
       const id = asString(meta["claudecode/toolUseId"]);
       if (!id) return unavailable('The call has no "claudecode/toolUseId" in its _meta');
@@ -125,16 +126,22 @@ class ClaudeTracker implements LineageTracker {
     return summaries.get(key);
   }
 
+  #settle(): Sessions {
+    const links = this.#links.copy();
+    this.#sessions.forEach((session, id) => this.#infer(id, session, links.of(id)));
+    return links;
+  }
+
   /** Links each agent whose call never returned, if only one parent can have started it. */
-  #infer(id: string, { spawns, starts, ambiguous, summaries }: Session): void {
-    const links = this.#links.of(id);
+  #infer(id: string, { spawns, starts, ambiguous, summaries }: Session, links: Links): void {
+    ambiguous.clear();
     for (const { writers, triggers } of summaries.values()) {
       // Only the root takes a /compact. An automatic compaction may be any agent's.
       if (triggers.size !== 1 || !triggers.has("manual")) continue;
       for (const writer of writers) links.add(writer, { parent: id, basis: "inferred" });
     }
     const waiting = [...spawns.values()].filter((spawn) => !spawn.claimed && spawn.from < Infinity)
-      .sort((a, b) => b.from - a.from);
+      .map((spawn) => ({ ...spawn })).sort((a, b) => b.from - a.from);
     let open: Spawn[] = [];
     for (const [agent, { at, type }] of [...starts].sort(([, a], [, b]) => a.at - b.at)) {
       if (links.has(agent)) continue;
@@ -153,7 +160,8 @@ class ClaudeTracker implements LineageTracker {
   }
 
   #place(session: string, agent: string): Lineage {
-    return this.#links.place(
+    this.#settled ??= this.#settle();
+    return this.#settled.place(
       session,
       agent,
       (id) =>

@@ -62,6 +62,8 @@ class CursorTracker implements LineageTracker {
   add({ kind, name, at, payload }: Observation): void {
     const id = asString(payload.conversation_id);
     if (kind !== "hook" || !id) return;
+    this.#links = undefined;
+    this.#timelines.clear();
     const workspace = asStrings(payload.workspace_roots).sort().join("\n");
     const known = this.#conversations.get(id) ?? { first: at, workspace, isRoot: false, why: "" };
     if (at < known.first) Object.assign(known, { first: at, workspace });

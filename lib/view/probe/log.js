@@ -21,8 +21,28 @@ let rootsShown = TREE_STEP;
 /** Rows are kept between drawings, so that an open one stays open. */
 let drawnRows = new Map();
 
+/** Shows the newest records of a long log while the rest is read. They have no place yet. */
+async function preview() {
+  if (!part("log").dataset.log || Object.values(chosen).some(Boolean)) return;
+  const early = await pageData("early");
+  if (!early || log) return;
+  const { rows, texts } = early;
+  drawnRows = new Map(rows.map((row) => [row[LINE], drawRow(row, texts)]));
+  part("records").replaceChildren(...drawnRows.values());
+  part("range").textContent = `The newest ${counted(rows.length, "record")}. Reading the rest…`;
+  part("tree").replaceChildren(element("p", { class: "none" }, "Reading…"));
+  part("event").replaceChildren(element("option", { value: "" }, "All events"));
+  for (const button of part("pager").querySelectorAll("button")) button.hidden = true;
+  part("full").hidden = false;
+}
+
 async function load() {
-  log = await pageData("index");
+  const fresh = await pageData("index");
+  // A record that was opened early stays in view.
+  const early = !log && part("records").querySelector("details[open]");
+  const at = early ? fresh.rows.findIndex((row) => row[LINE] === Number(early.dataset.line)) : -1;
+  if (at >= 0 && !chosen.find) chosen.page = String(Math.floor(at / PAGE_SIZE) + 1);
+  log = fresh;
   for (const branch of log.branches) {
     Object.assign(branch, { children: [], key: `${branch.host}/${branch.id ?? branch.reason}` });
     if (branch.depth > 0) branch.key += `/${branch.root}`;
@@ -34,6 +54,7 @@ async function load() {
 }
 
 async function search() {
+  if (!log) return;
   const asked = chosen.find;
   const words = asked.split(/\s+/).filter(Boolean);
   const lines = words.length > 0 && await linesWith(words);
@@ -167,11 +188,16 @@ function drawPage(listed) {
     button.hidden = last === 1;
     button.ariaDisabled = String(pageAfter(button.dataset.turn) === current);
   }
-  drawnRows = new Map(rows.map((row) => {
-    const key = [row[LINE], row[AT], row[INFERRED], log.branches[row[BRANCH]].key].join();
-    return [key, drawnRows.get(key) ?? drawRow(row)];
-  }));
   const list = part("records");
+  // A row is drawn anew when later records give it another place.
+  const opened = [...list.querySelectorAll(":scope > [open]")].map(({ dataset }) => dataset.record);
+  drawnRows = new Map(rows.map((row) => {
+    const branch = log.branches[row[BRANCH]];
+    const key = [row[LINE], row[AT], row[INFERRED], branch.key].join();
+    const node = drawnRows.get(key) ?? drawRow(row, log.texts, branch);
+    node.open = opened.includes(node.dataset.record);
+    return [key, node];
+  }));
   const nodes = [...drawnRows.values()];
   if (nodes.length === 0) {
     const clear = element("button", { type: "button", "data-clear": "" }, "Clear the filter");
@@ -190,11 +216,9 @@ function pageAfter(turn) {
   return Math.min(last, Math.max(1, { first: 1, back: current - 1, on: current + 1, last }[turn]));
 }
 
-function drawRow(row) {
-  const { texts, branches } = log;
-  const branch = branches[row[BRANCH]];
+function drawRow(row, texts, branch) {
   const guides = element("span", { class: "guides", "aria-hidden": "true" });
-  guides.style.width = `${Math.min(branch.depth ?? 0, 8) * 14}px`;
+  guides.style.width = `${Math.min(branch?.depth ?? 0, 8) * 14}px`;
   const summary = element(
     "summary",
     { "data-item": "" },
@@ -214,11 +238,13 @@ function drawRow(row) {
     element(
       "span",
       { class: "muted small who" },
-      nameOf(branch),
-      row[INFERRED] > 0 && " (inferred)",
+      branch && nameOf(branch) + (row[INFERRED] > 0 ? " (inferred)" : ""),
     ),
   );
-  const details = element("details", { "data-line": row[LINE] }, summary);
+  const details = element("details", {
+    "data-line": row[LINE],
+    "data-record": `${row[LINE]} ${row[AT]}`,
+  }, summary);
   details.addEventListener("toggle", () => details.open && openRow(details, row[LINE], branch));
   return details;
 }
@@ -286,4 +312,5 @@ document.addEventListener("lab:changed", (event) => {
 });
 
 part("find").value = chosen.find;
+preview().catch(report);
 load().catch(report);

@@ -1,23 +1,15 @@
 import { LabError } from "../../base/lab_error.ts";
 import { redactSecrets } from "../../base/redact_secrets.ts";
 import { rereadRecord } from "../../probe/log.ts";
-import { type IndexEntry, indexLog, searchLog } from "../../probe/log_index.ts";
+import { type IndexEntry, searchLog } from "../../probe/log_index.ts";
 import type { ProbeRecord } from "../../probe/record.ts";
 import { html } from "../html.ts";
 import type { Page } from "../page.ts";
 import { emptyState, heading } from "../widgets.ts";
 import style from "./log.css" with { type: "text" };
 import script from "./log.js" with { type: "text" };
-import { type Glance, glanceAt, type LogData, logData, Texts } from "./log_data.ts";
+import { readingOf } from "./log_reading.ts";
 import recordScript from "./log_record.js" with { type: "text" };
-
-/** How many logs stay in memory. */
-const KEPT_LOGS = 4;
-
-interface Read {
-  entries: IndexEntry<Glance>[];
-  data: LogData;
-}
 
 export interface LogPageOptions {
   name: string;
@@ -27,13 +19,14 @@ export interface LogPageOptions {
   servedAs?: string;
 }
 
-const reads = new Map<string, { stamp: string; read: Promise<Read> }>();
-
-/** Its data is `index`, `line:N` or `find:WORDS`; in a single file, the index and all records. */
+/**
+ * Its data is `early` (null if the index is about to come), `index`, `line:N` or `find:WORDS`; in a
+ * single file, the index and all records.
+ */
 export async function logPage(path: string, options: LogPageOptions): Promise<Page> {
   const { name, stamp, servedAs } = options;
-  const reading = readOnce(path, stamp);
-  const whole = servedAs ? undefined : await reading;
+  const reading = readingOf(path, stamp);
+  const whole = servedAs ? undefined : await reading.whole;
   const body = html`
     <div data-log="${servedAs}">
       ${heading(name, ["Probe log", html`<span data-totals>Reading…</span>`])}
@@ -71,10 +64,13 @@ export async function logPage(path: string, options: LogPageOptions): Promise<Pa
     data(key = "index"): unknown {
       if (whole) {
         // As texts, records cost nothing until they are opened or searched.
-        const records = whole.entries.map((one) => [one.line, JSON.stringify(recordOf(path, one))]);
+        const records = whole.index.entries.map((
+          one,
+        ) => [one.line, JSON.stringify(recordOf(path, one))]);
         return { ...whole.data, records: Object.fromEntries(records) };
       }
-      if (key === "index") return reading.then(({ data }) => data);
+      if (key === "early") return reading.early?.then(({ data }) => data);
+      if (key === "index") return reading.whole.then(({ data }) => data);
       if (key.startsWith("find:")) return searchLog(path, key.slice("find:".length).split(" "));
       return recordOnLine(path, stamp, Number(key.slice("line:".length)));
     },
@@ -87,28 +83,13 @@ export async function recordOnLine(
   stamp: string,
   line: number,
 ): Promise<ProbeRecord> {
-  const { entries } = await readOnce(path, stamp);
+  const { entries } = (await readingOf(path, stamp).whole).index;
   return recordOf(path, entries.find((entry) => entry.line === line));
 }
 
-function recordOf(path: string, entry: IndexEntry<Glance> | undefined): ProbeRecord {
+function recordOf(path: string, entry: IndexEntry<unknown> | undefined): ProbeRecord {
   const record = entry && rereadRecord(path, entry);
   if (!record) throw new LabError("The log has no such record", "It may have been reset");
   record.request.lineage = entry.place.lineage;
   return redactSecrets(record);
-}
-
-function readOnce(path: string, stamp: string): Promise<Read> {
-  let known = reads.get(path);
-  if (known?.stamp !== stamp) {
-    const texts = new Texts();
-    const read = indexLog(path, (record) => glanceAt(record, texts))
-      .then((index) => ({ entries: index.entries, data: logData(index, texts) }));
-    read.catch(() => reads.delete(path));
-    known = { stamp, read };
-  }
-  reads.delete(path);
-  reads.set(path, known);
-  if (reads.size > KEPT_LOGS) reads.delete(reads.keys().next().value!);
-  return known.read;
 }
