@@ -48,9 +48,21 @@ function readTable(payload: Region, table: DataView, rowSize: number): Embedded[
     const nameSize = field(1);
     if (!contents || nameSize === 0 || nameSize > NAME_LIMIT) return undefined;
     if (field(0) + nameSize > payload.size) return undefined;
-    const letters = Array.from({ length: nameSize }, (_, index) => payload.at(field(0) + index));
-    const name = String.fromCharCode(...letters);
-    files.push({ name, contents, isScript: table.getUint8(row + rowSize - 3) === JS_LOADER });
+    let name: string | undefined;
+    files.push({
+      // A build has thousands, and telling whether it holds source takes none.
+      get name(): string {
+        return name ??= nameAt(payload, field(0), nameSize);
+      },
+      contents,
+      isScript: table.getUint8(row + rowSize - 3) === JS_LOADER,
+    });
   }
   return files;
+}
+
+function nameAt(payload: Region, start: number, size: number): string {
+  const letters: number[] = [];
+  for (let index = 0; index < size; index++) letters.push(payload.at(start + index));
+  return String.fromCharCode(...letters);
 }
