@@ -1,5 +1,6 @@
 // Drives pages in the machine's Chromium: LAB_BROWSER, or else the first one on PATH.
 import assert from "node:assert/strict";
+import { rm } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { isExecutable } from "../../lib/base/files.ts";
 
@@ -35,10 +36,21 @@ export function browserTest(name, fn) {
     sanitizeOps: false,
     sanitizeResources: false,
     async fn(t) {
-      await using browser = await launch();
-      await fn(t, browser.open);
+      try {
+        await using browser = await launch();
+        await fn(t, browser.open);
+      } catch (error) {
+        // Deno prints neither half of an error that disposal has added to.
+        throw error instanceof SuppressedError ? new AggregateError(causesOf(error)) : error;
+      }
     },
   });
+}
+
+function causesOf(error) {
+  return error instanceof SuppressedError
+    ? [error.suppressed, error.error].flatMap(causesOf)
+    : error;
 }
 
 /**
@@ -52,7 +64,9 @@ export async function launch() {
   const { chromium } = await import("npm:playwright-core@1.66.1");
   const home = Deno.makeTempDirSync({ prefix: "labtest-browser-" });
   const env = { PATH: Deno.env.get("PATH"), HOME: home };
-  const browser = await chromium.launch({ executablePath, args: OFFLINE, env });
+  // Playwright would swallow a time limit's signal, and the test would fail on its ended server.
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const browser = await chromium.launch({ executablePath, args: OFFLINE, env, ...signals });
   return {
     async open(url, options = {}) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
@@ -70,7 +84,8 @@ export async function launch() {
     },
     async [Symbol.asyncDispose]() {
       await browser.close();
-      Deno.removeSync(home, { recursive: true });
+      // Chromium's helpers may outlive it for a moment, and still write there.
+      await rm(home, { recursive: true, maxRetries: 5 });
     },
   };
 }
