@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { parseDocument } from "../lib/deps/yaml.ts";
 import { RefusingProxy } from "../lib/sandbox/refusing_proxy.ts";
+import { checkEmbedded } from "../scripts/embedded_files.ts";
 import { cacheWithPackages, copySources, serveFolder } from "./support/forms.ts";
 import { CLAUDE, finish, readTree, REPO, scratch, writeFiles } from "./support/lab.ts";
 import { always, hooks, inFolder, plugin } from "./support/plugin.ts";
@@ -33,6 +34,14 @@ Deno.test("deno task compile", async (t) => {
       `${sha256(Deno.readFileSync(join(clone, "dist", "lab")))}  lab\n`,
     );
     assert.deepEqual(proxy.attempts, []);
+  });
+  await t.step("a plain deno compile embeds them too", async () => {
+    const output = join(box.dir, "plain");
+    const args = ["compile", "-A", "-q", "--no-check", "--output", output, "main.ts"];
+    const env = { ...offline, ...standIn };
+    const { code, stderr } = await finish(box.start(Deno.execPath(), args, { cwd: clone, env }));
+    assert.equal(code, 0, stderr);
+    assert.match(await checkEmbedded(output, clone), /\d{3} files/);
   });
   await t.step("fails on a file that Deno leaves out, and keeps the last program", async () => {
     writeFiles(clone, {
