@@ -46,7 +46,9 @@ export function editor(
           `
         )}
         <span class="muted small">${enabled
-          ? html`<kbd>Ctrl</kbd> <kbd>Enter</kbd>${buttons.length > 1 && " for the first"}`
+          ? html`<kbd>Ctrl</kbd> <kbd>Enter</kbd>${
+            buttons.length > 1 && ` ${buttons[0]![1].replace(/^Fire/, "fires")}`
+          }`
           : html`Start lab view without <code>--read-only</code> to run it.`}</span>
       </div>
     </form>
