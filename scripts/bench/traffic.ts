@@ -53,7 +53,7 @@ export async function send(
   expect((await reply.bytes()).length === REPLY.length && reply.ok, "the whole reply");
 }
 
-/** Reads each request to its end and answers at once. */
+/** Reads each request to its end and answers at once, with a stream as a model API does. */
 export class Upstream implements AsyncDisposable {
   /** While this is set, a reply stops after its first bytes until it resolves. */
   gate: Promise<void> | undefined;
@@ -62,9 +62,9 @@ export class Upstream implements AsyncDisposable {
     async (request) => {
       await request.bytes();
       const { gate } = this;
-      const body = !gate ? REPLY : ReadableStream.from(async function* () {
+      const body = ReadableStream.from(async function* () {
         yield REPLY.slice(0, 100);
-        await gate;
+        if (gate) await gate;
         yield REPLY.slice(100);
       }());
       return new Response(body, { headers: { "content-type": "text/event-stream" } });
