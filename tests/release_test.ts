@@ -33,6 +33,7 @@ Deno.test("deno task compile", async (t) => {
       Deno.readTextFileSync(join(clone, "dist", "SHA256SUMS")),
       `${sha256(Deno.readFileSync(join(clone, "dist", "lab")))}  lab\n`,
     );
+    assert.equal(Deno.statSync(join(clone, "dist", "SHA256SUMS")).mode & 0o777, 0o644);
     assert.deepEqual(proxy.attempts, []);
   });
   await t.step("a plain deno compile embeds them too", async () => {
