@@ -12,6 +12,7 @@ import { parseHost } from "../lib/hosts/table.ts";
 import { MADE_UP_KEY } from "../lib/model/scripted_model.ts";
 import { isolatedEnvironment } from "../lib/sandbox/environment.ts";
 import { findProgram } from "../lib/sandbox/find_program.ts";
+import { freePort } from "./free_port.ts";
 import { pathWithoutDeno } from "./path_without_deno.ts";
 import { REPO, runScript } from "./release_files.ts";
 
@@ -164,11 +165,6 @@ async function capture(lab: Lab, work: string): Promise<void> {
   assert.deepEqual(seen, [body]);
   assert.equal(await Deno.readTextFile(join(work, "captured", "request-1.jsonl")), `${body}\n`);
   assert.match(await Deno.readTextFile(join(work, "captured", "report-1.jsonl")), /wave/);
-}
-
-function freePort(): number {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
 }
 
 /** The host calls lab back, for each hook and as an MCP server. */

@@ -10,8 +10,8 @@ import { poll, within } from "../lib/base/wait.ts";
 import { ScriptedModel } from "../lib/model/scripted_model.ts";
 import type { Child } from "../lib/sandbox/child.ts";
 import { runScript } from "./release_files.ts";
-import { Bench, kill } from "./soak_bench.ts";
-import { type Job, JOBS, outcomeOf, TEST_JOBS } from "./soak_jobs.ts";
+import { Bench, kill } from "./soak/bench.ts";
+import { type Job, JOBS, outcomeOf, TEST_JOBS } from "./soak/jobs.ts";
 
 const RUN_LIMIT_MS = 180_000;
 const CATCHABLE = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

@@ -7,7 +7,7 @@ import { Child } from "../sandbox/child.ts";
 import { endMarkedProcesses } from "../sandbox/process_tree.ts";
 import { inSystemShell } from "../sandbox/shells.ts";
 
-export const STEP_TIMEOUT_MS = 10 * 60_000;
+const STEP_TIMEOUT_MS = 10 * 60_000;
 
 /** What an npm script or a git hook that started lab has set, and which leads back to its folder. */
 const LEADS_BACK =

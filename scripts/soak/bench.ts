@@ -1,13 +1,13 @@
 // Where scripts/soak.ts runs lab: a scratch home, temp folder and cache, and what is left in them.
-import { dirname, join } from "../lib/deps/path.ts";
-import { filesBelow, namesIn, removeTree, textOf } from "../lib/base/files.ts";
-import { tryParseJson } from "../lib/base/json.ts";
-import { poll } from "../lib/base/wait.ts";
-import { Child } from "../lib/sandbox/child.ts";
-import { isolatedEnvironment, networkEnvironment } from "../lib/sandbox/environment.ts";
-import { type ProcessInfo, readPs } from "../lib/sandbox/process_tree.ts";
-import { RefusingProxy } from "../lib/sandbox/refusing_proxy.ts";
-import { REPO } from "./release_files.ts";
+import { dirname, join } from "../../lib/deps/path.ts";
+import { filesBelow, namesIn, removeTree, textOf } from "../../lib/base/files.ts";
+import { tryParseJson } from "../../lib/base/json.ts";
+import { poll } from "../../lib/base/wait.ts";
+import { Child } from "../../lib/sandbox/child.ts";
+import { isolatedEnvironment, networkEnvironment } from "../../lib/sandbox/environment.ts";
+import { type ProcessInfo, readPs } from "../../lib/sandbox/process_tree.ts";
+import { RefusingProxy } from "../../lib/sandbox/refusing_proxy.ts";
+import { REPO } from "../release_files.ts";
 
 /** Drafts, and what a host keeps in its own home. */
 const NOT_RESULTS = /\.part$|\.building-|-home\//;

@@ -1,12 +1,13 @@
 // The commands that scripts/soak.ts puts through faults, and what a sound run of each gives.
-import { join } from "../lib/deps/path.ts";
-import { namesIn } from "../lib/base/files.ts";
-import { asObject, asObjects, type JsonObject, tryParseJson } from "../lib/base/json.ts";
-import { HOSTS, parseHost } from "../lib/hosts/table.ts";
-import { MADE_UP_KEY } from "../lib/model/scripted_model.ts";
-import type { Child } from "../lib/sandbox/child.ts";
-import { REPO } from "./release_files.ts";
-import type { Bench, Folder } from "./soak_bench.ts";
+import { join } from "../../lib/deps/path.ts";
+import { namesIn } from "../../lib/base/files.ts";
+import { asObject, asObjects, type JsonObject, tryParseJson } from "../../lib/base/json.ts";
+import { HOSTS, parseHost } from "../../lib/hosts/table.ts";
+import { MADE_UP_KEY } from "../../lib/model/scripted_model.ts";
+import type { Child } from "../../lib/sandbox/child.ts";
+import { freePort } from "../free_port.ts";
+import { REPO } from "../release_files.ts";
+import type { Bench, Folder } from "./bench.ts";
 
 export interface Job {
   name: string;
@@ -40,11 +41,6 @@ function claudeProgram(): string {
   const { host } = parseHost("claude");
   const modules = join(REPO, ".cache", "hosts", host.id, host.testedVersion, "node_modules");
   return host.executableIn(modules) ?? modules;
-}
-
-function freePort(): string {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return String(listener.addr.port);
 }
 
 export const TEST_JOBS: Job[] = HOSTS.map(({ id }) => ({
@@ -81,7 +77,7 @@ export const JOBS: Job[] = [...TEST_JOBS, {
   writes: ["out"],
   start: (bench, upstream) =>
     bench.start([
-      ...["capture", "--port", freePort(), "--out", bench.out, "--upstream", upstream],
+      ...["capture", "--port", String(freePort()), "--out", bench.out, "--upstream", upstream],
       ...["--", claudeProgram(), "-p", "Go"],
     ], {
       ANTHROPIC_API_KEY: MADE_UP_KEY,
