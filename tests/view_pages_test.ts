@@ -17,6 +17,13 @@ const PLUGIN = plugin(hooks({
   PreToolUse: [on("Bash", GUARD)],
 }));
 
+const CALL = { tool: "host-test-raw/probe", input: {} };
+const agent = (prompt, ...steps) => ({ agent: true, prompt, steps });
+/** The least that gives a tree of three levels. */
+const NESTING = {
+  turns: [{ prompt: "Go", steps: [agent("Outer", agent("Inner", CALL))] }],
+};
+
 const rowsOf = (page) => page.locator(".records > details");
 const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 
@@ -27,7 +34,7 @@ async function exported(box, open, path, options) {
 }
 
 browserTest("the index, a probe log and the Workbench", async (t, open) => {
-  using box = probeScratch(inFolder("p", PLUGIN));
+  using box = probeScratch({ ...inFolder("p", PLUGIN), "nesting.json": NESTING });
   await using server = await view(box, "--plugin", "p");
   const page = await open(server.url);
   const log = join(box.root, "claude", "captures.ndjson");
@@ -36,7 +43,7 @@ browserTest("the index, a probe log and the Workbench", async (t, open) => {
   await t.step("the empty index fills as results are written", async () => {
     await shows(page, ".empty", "Nothing here yet");
     await box.json("install", CLAUDE, "--no-auth");
-    await box.json("capture", CLAUDE, "--scripted-model");
+    await box.json("capture", CLAUDE, "--scripted-model", "--scenario", "nesting.json");
     await shows(page, ".results a", "claude/captures.ndjson");
     await page.keyboard.press("/");
     await page.keyboard.type("captures.nd");
@@ -144,6 +151,7 @@ browserTest("the index, a probe log and the Workbench", async (t, open) => {
 
   await t.step("a record is replayed at the plugin, and an edit changes the outcome", async () => {
     await page.getByText("Replay in the Workbench").click();
+    await shows(page, "form .muted", "Enter fires at p");
     await page.getByRole("button", { name: "Fire at p", exact: true }).click();
     await shows(page, "[data-result] .badge", "blocked");
     await shows(page, "[data-result] figure", PLANTED);

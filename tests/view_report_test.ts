@@ -177,6 +177,13 @@ Deno.test("a run that passes has a page too, and a damaged folder is explained",
   assert.equal(dirname(dir), join(box.env.LAB_CACHE_DIR, "runs"));
   assert.match(Deno.readTextFileSync(join(dir, "report.html")), /replayed[^]*No session ran/);
 
+  const report = JSON.parse(Deno.readTextFileSync(join(dir, "report.json")));
+  assert.doesNotMatch(runPage(dir).body.markup, /not tested here/);
+  report.hosts.codex = "1.0.0";
+  report.results.push({ ...report.results.at(-1), plugin: "other", host: "codex" });
+  writeFiles(dir, { "report.json": report });
+  assert.match(runPage(dir).body.markup, /data-host="Codex"><span[^>]*>not tested here/);
+
   writeFiles(dir, { "trace.json": "{" });
   assert.match(runPage(dir).body.markup, /hook sessionStart[^]*This run has no trace/);
   Deno.renameSync(join(dir, "report.json"), join(box.work, "elsewhere.json"));

@@ -36,9 +36,11 @@ export function browserTest(name, fn) {
     sanitizeOps: false,
     sanitizeResources: false,
     async fn(t) {
+      // Steps go on from each other's pages, so each later one would wait out its time in vain.
+      const step = async (name, run) => assert.ok(await t.step(name, run), `Stopped at: ${name}`);
       try {
         await using browser = await launch();
-        await fn(t, browser.open);
+        await fn({ step }, browser.open);
       } catch (error) {
         // Deno prints neither half of an error that disposal has added to.
         throw error instanceof SuppressedError ? new AggregateError(causesOf(error)) : error;

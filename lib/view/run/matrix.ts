@@ -12,11 +12,12 @@ const ANSWERS = { pass: "yes", fail: "no", skipped: "not observed" } as const;
 /** Plugins and their parts by host. A check that is no part and did not go well gets a row as well. */
 export function matrix({ report, checks }: StoredRun): Html {
   const hosts = unique(checks.map(({ host }) => host)).sort((a, b) => Number(!a) - Number(!b));
-  const cells = (own: readonly Check[], draw: (checks: Check[]) => Content): Html[] =>
+  const cells = (own: readonly Check[], draw: (checks: Check[]) => Content, none?: Html): Html[] =>
     hosts.map((id) => {
       const here = own.filter(({ host }) => host === id);
-      return html`<td data-host="${hostTitle(id)}">${here.length > 0 && draw(here)}</td>`;
+      return html`<td data-host="${hostTitle(id)}">${here.length > 0 ? draw(here) : none}</td>`;
     });
+  const notRun = html`<span class="muted small">not tested here</span>`;
   const groups = [...Map.groupBy(checks, subjectOf)].map(([subject, own]) => {
     const rowOf = ({ id, config }: Check): string => `${id}\n${config}`;
     const listed = new Set(own.filter((check) => check.facts || isTrouble(check)).map(rowOf));
@@ -34,7 +35,7 @@ export function matrix({ report, checks }: StoredRun): Html {
     };
     return html`
       <tbody>
-        <tr class="subject"><th scope="rowgroup">${subject}</th>${cells(own, summary)}</tr>
+        <tr class="subject"><th scope="rowgroup">${subject}</th>${cells(own, summary, notRun)}</tr>
         ${rows}
       </tbody>
     `;
