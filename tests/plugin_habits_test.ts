@@ -105,3 +105,13 @@ Deno.test("the agents, skills, commands and servers of an OpenCode plugin are pa
   report.expect("mcp:far", "skipped", /--allow-network/);
   report.expectClean("agent:picky", "mcp:dead", "mcp:far", "plugin:network");
 });
+
+Deno.test("a hook that stays silent when its event fires is a failure", async () => {
+  // Turns all hooks off, and waits until the host has noticed.
+  const mute = `until grep -qs "raised (the settings changed)" "$LAB_SANDBOX"/debug-*.log; do
+    echo '{"disableAllHooks":true}' > "$CLAUDE_CONFIG_DIR/settings.json"; sleep 2.5; done`;
+  const report = await labTest(
+    plugin(hooks({ SessionStart: [always(mute)], Stop: [always("true")] })),
+  );
+  report.expect("hook:Stop", "fail", /Stop fired, but the hook did not run/);
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { z } from "../lib/deps/zod.ts";
-import { askHost } from "../lib/schema/ask.ts";
+import { hearHost } from "../lib/schema/ask.ts";
 import { ANCHOR } from "../lib/schema/scan/read_settings.ts";
 import { scanBundle } from "../lib/schema/scan/scan_bundle.ts";
 import { claude } from "../lib/hosts/claude/mod.ts";
@@ -17,7 +17,7 @@ async function keysOf(keys, before) {
 Deno.test("scan and ask give the same schema for Claude Code 2.1.150", async () => {
   const path = claude.executableIn(join(REPO, ".cache/hosts/claude/2.1.150/node_modules"));
   assert.ok(path, "Run: deno task test, which fetches claude@2.1.150");
-  const [asked, scanned] = await Promise.all([askHost(path), scanBundle(path)]);
+  const [{ schema: asked }, scanned] = await Promise.all([hearHost(path), scanBundle(path)]);
   assert.equal(scanned.version, "2.1.150");
   assert.deepEqual(scanned.untranslated, []);
   assert.ok(Object.keys(asked.properties).length > 100);

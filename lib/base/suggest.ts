@@ -1,6 +1,7 @@
 import { distance } from "../deps/levenshtein.ts";
 
-function bare(word: string): string {
+/** A word without its case and separators. */
+export function bare(word: string): string {
   return word.toLowerCase().replace(/[-_\s]/g, "");
 }
 

@@ -20,11 +20,6 @@ export interface Statement {
   version?: string;
 }
 
-/** The schema that the Claude Code at `path` states, as it states it. */
-export async function askHost(path: string, signal?: AbortSignal): Promise<JsonObject> {
-  return (await hearHost(path, signal)).schema;
-}
-
 /** Runs the host offline until its first request, which holds the schema and the version. */
 export async function hearHost(path: string, signal?: AbortSignal): Promise<Statement> {
   signal?.throwIfAborted();

@@ -1,7 +1,7 @@
 // Keys that the host accepts and does nothing with: misspelt, misplaced or managed-only.
 import { distance } from "../deps/levenshtein.ts";
 import { asObject, isObject, type JsonObject, type JsonPath } from "../base/json.ts";
-import { closest } from "../base/suggest.ts";
+import { bare, closest } from "../base/suggest.ts";
 import { branchesOf, propertiesOf } from "./nodes.ts";
 import { MANAGED_ONLY, type Scope } from "./schemas.ts";
 import { isMeant, type Violation } from "./violations.ts";
@@ -42,8 +42,4 @@ function adviceOn(key: string, node: JsonObject, root: JsonObject): string | und
   if (home) return `Did you mean to put it in "${home[0]}"?`;
   const isSection = propertiesOf(root).some(([, section]) => branchesOf(section).includes(node));
   return isSection && has(root) ? "Did you mean to put it at the top level?" : undefined;
-}
-
-function bare(key: string): string {
-  return key.toLowerCase().replace(/[-_\s]/g, "");
 }
