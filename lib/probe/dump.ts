@@ -66,20 +66,27 @@ export async function dumpLog(path: string, options: DumpOptions = {}): Promise<
   const skipped = new SkippedLines();
   const onSkipped = (line: SkippedLine): void => skipped.add(line);
   const conversations = new Map<string, ConversationSummary>();
-  /** A ring, in which the newest replaces the oldest. */
-  const ring: DumpedRecord[] = [];
+  /**
+   * A ring, in which the newest replaces the oldest. It holds text: if objects outlived a few
+   * collections, V8 would start to put all of their kind in the old heap, where they pile up.
+   */
+  const ring: string[] = [];
   let total = 0;
   let matched = 0;
   for await (const entry of resolveLog(path, { ...range, onSkipped })) {
     const { record, ...place } = entry;
     total++;
     if (conversation && !hasId(record, conversation)) continue;
-    if (limit > 0) ring[matched % limit] = full ? { ...place, ...record } : summarize(entry);
+    if (limit > 0) {
+      ring[matched % limit] = JSON.stringify(full ? { ...place, ...record } : summarize(entry));
+    }
     matched++;
     tally(conversations, record);
   }
   const oldest = matched > limit ? matched % limit : 0;
-  const records = [...ring.slice(oldest), ...ring.slice(0, oldest)];
+  const records = [...ring.slice(oldest), ...ring.slice(0, oldest)].map((text): DumpedRecord =>
+    JSON.parse(text)
+  );
   return { path, total, matched, records, conversations: shown(conversations, records), skipped };
 }
 
