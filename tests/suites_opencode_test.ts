@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { readTree, REPO, scratch } from "./support/lab.ts";
+import { readTree, scratch } from "./support/lab.ts";
 import { manifest, runSuites } from "./support/suites.ts";
 
 /** A prebuilt plugin whose `setup` has this body, in which `tool(name)` registers a tool. */
