@@ -45,8 +45,10 @@ Deno.test("from a URL, with no import map", async (t) => {
       ...["install", "-g", "-A", "-n", "lab", "--root", root, `${server.url}/main.ts`],
     );
     assert.equal(installed.code, 0, installed.stderr);
+    // The command is a script that starts `deno`, which LAB_UNDER_TEST takes off PATH.
+    const withDeno = { ...env, PATH: Deno.env.get("PATH") };
     const { stdout, stderr } = await finish(
-      box.start(join(root, "bin", "lab"), ["hosts", "--json"], { env }),
+      box.start(join(root, "bin", "lab"), ["hosts", "--json"], { env: withDeno }),
     );
     assert.match(stdout, /"claude"/, stderr);
   });
