@@ -16,10 +16,8 @@ export async function writeChecksums(folder: string): Promise<void> {
     for await (const chunk of (await Deno.open(join(folder, name))).readable) hash.update(chunk);
     lines.push(`${hash.digest("hex")}  ${name}\n`);
   }
-  const sums = join(folder, "SHA256SUMS");
-  await writeWhole(sums, lines.join(""));
   // It is served beside the builds, perhaps by another user.
-  if (Deno.build.os !== "windows") await Deno.chmod(sums, 0o644);
+  await writeWhole(join(folder, "SHA256SUMS"), lines.join(""), 0o644);
 }
 
 /** Runs Deno in the checkout. */

@@ -152,23 +152,23 @@ export async function* readLog(path: string, options: ReadOptions = {}): AsyncGe
 
 /** The bytes of an extent, or as many of them as the log still has. */
 export function rereadBytes(path: string, { offset, length }: Extent): Uint8Array {
-  try {
-    using file = Deno.openSync(path);
-    lock(file, false);
-    return bytesAt(file, offset, length);
-  } catch (error) {
-    throw failure("read", path, error);
-  }
+  return readLocked(path, (file) => bytesAt(file, offset, length));
 }
 
 /** The record on a line whose extent is known; `undefined` if the log has since been reset. */
 export function rereadRecord(path: string, { offset, length }: Extent): ProbeRecord | undefined {
-  try {
-    using file = Deno.openSync(path);
-    lock(file, false);
+  return readLocked(path, (file) => {
     const decode = decoderOf(encodingOf(bytesAt(file, 0, 2)));
     const record = tryParseJson(decode(bytesAt(file, offset, length)));
     return isRecord(record) ? record : undefined;
+  });
+}
+
+function readLocked<T>(path: string, read: (file: Deno.FsFile) => T): T {
+  try {
+    using file = Deno.openSync(path);
+    lock(file, false);
+    return read(file);
   } catch (error) {
     throw failure("read", path, error);
   }

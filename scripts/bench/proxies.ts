@@ -4,6 +4,7 @@ import { namesIn, removeTree } from "../../lib/base/files.ts";
 import { poll } from "../../lib/base/wait.ts";
 import type { Child } from "../../lib/sandbox/child.ts";
 import { findProgram } from "../../lib/sandbox/find_program.ts";
+import { freePort } from "../free_port.ts";
 import { expect, type Rig } from "./rig.ts";
 import type { Upstream } from "./traffic.ts";
 
@@ -24,9 +25,7 @@ export interface Capture extends Proxy {
 }
 
 async function listening(rig: Rig, start: (port: string) => Child): Promise<Proxy> {
-  const free = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const { port } = free.addr;
-  free.close();
+  const port = freePort();
   const child = start(String(port));
   const accepts = (): Promise<boolean> =>
     Deno.connect({ hostname: "127.0.0.1", port }).then((open) => (open.close(), true), () => false);

@@ -2,6 +2,8 @@
 import { CaptureProxy } from "../../lib/capture/proxy.ts";
 import { readTree } from "./lab.ts";
 
+export { freePort } from "../../scripts/free_port.ts";
+
 export const KEY = "sk-planted-0123456789abcdef";
 
 export const TOOL = { name: "run", description: "Runs a line", input_schema: { type: "object" } };
@@ -102,11 +104,6 @@ export function post(url, body = BODY, { path = "/v1/messages", headers, signal 
     redirect: "manual",
     signal,
   });
-}
-
-export function freePort() {
-  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  return listener.addr.port;
 }
 
 export function jsonLines(text) {

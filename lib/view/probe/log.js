@@ -27,8 +27,7 @@ async function preview() {
   const early = await pageData("early");
   if (!early || log) return;
   const { rows, texts } = early;
-  drawnRows = new Map(rows.map((row) => [row[LINE], drawRow(row, texts)]));
-  part("records").replaceChildren(...drawnRows.values());
+  part("records").replaceChildren(...rows.map((row) => drawRow(row, texts)));
   part("range").textContent = `The newest ${counted(rows.length, "record")}. Reading the rest…`;
   part("tree").replaceChildren(element("p", { class: "none" }, "Reading…"));
   part("event").replaceChildren(element("option", { value: "" }, "All events"));
